@@ -1,0 +1,1 @@
+"""The presets' training configs, installed as `spacy_vwspr.configs`."""

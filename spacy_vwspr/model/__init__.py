@@ -1,0 +1,1 @@
+"""The encoder and the terms of the objective, in plain PyTorch."""

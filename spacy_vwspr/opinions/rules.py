@@ -1,0 +1,163 @@
+"""The four dependency rules of Zeng & Song (2021, Table 3), in spaCy's labels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+from spacy.tokens import Doc, Token
+
+from ..errors import VwsprError
+from ..text import split_words
+from .negation import is_negated, is_negator, negated_copula, shares_negation
+
+RULES = ("modifier", "predicate", "liking_verb", "sense_verb")
+LIKING_VERBS = ("like", "dislike", "love", "hate")
+SENSE_VERBS = ("seem", "look", "feel", "smell", "taste")
+
+_IRREGULAR_PAST = {"feel": "felt", "smell": "smelt"}
+# Adjectives that the tagger takes for passive verbs: "you will not be disappointed".
+_FEELINGS = frozenset(
+    "amazed annoyed appalled bored confused delighted disappointed disgusted dissatisfied "
+    "excited frustrated impressed irritated offended pleased satisfied shocked surprised "
+    "thrilled underwhelmed".split()
+)
+_SUBJECTS = ("nsubj", "nsubjpass")
+
+
+class Opinion(TypedDict):
+    word: str
+    index: int
+    target: str | None
+    negated: bool
+    rule: str
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The extractor's settings. Calling it finds the opinions in a parsed Doc."""
+
+    rules: tuple[str, ...] = RULES
+    liking_verbs: tuple[str, ...] = LIKING_VERBS
+    sense_verbs: tuple[str, ...] = SENSE_VERBS
+    negation: bool = True
+    conjuncts: bool = True
+
+    def __post_init__(self) -> None:
+        if unknown := sorted(set(self.rules) - set(RULES)):
+            raise VwsprError(f"Unknown opinion rules {unknown}. Choose from {list(RULES)}.")
+
+    def __call__(self, doc: Doc) -> list[Opinion]:
+        if len(doc) and not doc.has_annotation("DEP"):
+            raise VwsprError(
+                "Opinion words need a dependency parse, and this Doc has none. Use a pipeline "
+                "with a tagger and a parser, such as en_core_web_sm, and leave them enabled."
+            )
+        found: dict[int, Opinion] = {}
+        for token in doc:
+            opinion = self._conjoined(token, found) or self._matched(token)
+            if opinion:
+                found[token.i] = opinion
+        return list(found.values())
+
+    @cached_property
+    def _liking_forms(self) -> frozenset[str]:
+        return _inflect(self.liking_verbs)
+
+    @cached_property
+    def _sense_forms(self) -> frozenset[str]:
+        return _inflect(self.sense_verbs)
+
+    def _matched(self, token: Token) -> Opinion | None:
+        match = self._match(token)
+        if match is None or match[0] not in self.rules:
+            return None
+        rule, target = match
+        return self._opinion(token, _word(target) if target is not None else None, rule)
+
+    def _match(self, token: Token) -> tuple[str, Token | None] | None:
+        """The rule that `token` satisfies as an opinion word, and its target."""
+        dep = token.dep_
+        if dep == "amod":
+            return "modifier", token.head
+        if token.lower_ in self._liking_forms or token.lemma_ in self.liking_verbs:
+            # After "didn’t", the parser takes "like" for a preposition.
+            follows_do_not = token.i > 1 and token.nbor(-2).lower_ in ("do", "does", "did")
+            follows_do_not = follows_do_not and is_negator(token.nbor(-1))
+            target = _child(token, ("dobj", "pobj") if follows_do_not else ("dobj",))
+            return ("liking_verb", target) if target is not None else None
+        if token.lower_ == "stars" and token.i and is_negator(token.nbor(-1)):
+            return "modifier", None  # "zero stars" is a verdict, though it has no adjective.
+        if dep != "acomp" and not _is_adjective(token):
+            return None
+        head = token.head
+        if dep in ("acomp", "oprd", "advmod", "xcomp") and (
+            head.lower_ in self._sense_forms or head.lemma_ in self.sense_verbs
+        ):
+            return "sense_verb", _subject(head)
+        if (subject := _child(token, _SUBJECTS)) is not None:
+            return "predicate", subject
+        if dep in ("acomp", "attr", "oprd"):
+            return "predicate", _child(head, ("dobj",)) or _subject(head)
+        if (copula := negated_copula(token)) is not None:
+            return "predicate", _subject(copula) or (copula.nbor(-1) if copula.i else None)
+        # Reviews drop the verb or the noun: "Very tasty!"
+        return ("predicate", None) if dep in ("ROOT", "conj") else None
+
+    def _conjoined(self, token: Token, found: dict[int, Opinion]) -> Opinion | None:
+        if not self.conjuncts or token.dep_ != "conj" or token.head.i not in found:
+            return None
+        first = found[token.head.i]
+        is_participle = token.tag_ in ("VBN", "VBG") and not token.n_rights
+        if first["rule"] == "liking_verb" or not (_is_adjective(token) or is_participle):
+            return None
+        if _child(token, _SUBJECTS) is not None:
+            return None
+        opinion = self._opinion(token, first["target"], first["rule"])
+        if opinion and first["negated"] and shares_negation(token.head, token):
+            opinion["negated"] = True
+        return opinion
+
+    def _opinion(self, token: Token, target: str | None, rule: str) -> Opinion | None:
+        word = _word(token)
+        if word is None or is_negator(token):
+            return None
+        negated = self.negation and is_negated(token)
+        return Opinion(word=word, index=token.i, target=target, negated=negated, rule=rule)
+
+
+def _inflect(verbs: Iterable[str]) -> frozenset[str]:
+    """Regular verb forms, so that the rules work without a lemmatizer."""
+    forms = set()
+    for verb in map(str.lower, verbs):
+        stem = verb.removesuffix("e")
+        forms |= {verb, verb + "s", stem + "ed", stem + "ing", _IRREGULAR_PAST.get(verb, verb)}
+    return frozenset(forms)
+
+
+def _word(token: Token) -> str | None:
+    """The token's word, without the markup that the tokenizer leaves glued to it."""
+    if token.is_alpha and token.lower_ != "br":
+        return token.lower_
+    text = token.text.partition("<")[0].rpartition(">")[2]
+    words = [word for word in split_words(text) if word.isalpha() and word != "br"]
+    return words[0] if words else None
+
+
+def _is_adjective(token: Token) -> bool:
+    if token.tag_ == "VBN":
+        return token.lower_ in _FEELINGS
+    return token.tag_.startswith("JJ") or token.pos_ == "ADJ"
+
+
+def _child(token: Token, deps: tuple[str, ...]) -> Token | None:
+    return next((child for child in token.children if child.dep_ in deps), None)
+
+
+def _subject(verb: Token) -> Token | None:
+    subject = _child(verb, _SUBJECTS)
+    if subject is None and verb.dep_ in ("conj", "xcomp"):
+        return _child(verb.head, _SUBJECTS)
+    if verb.dep_ == "relcl" and (subject is None or subject.tag_ in ("WDT", "WP")):
+        return verb.head
+    return subject

@@ -1,0 +1,1 @@
+"""Keywords, the starter model and the teacher give each document a prior over classes."""

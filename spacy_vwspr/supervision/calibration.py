@@ -1,0 +1,73 @@
+"""From scores to probabilities and class shares, without labels."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax, softmax
+
+from .ridge import Floats
+
+# No class's centre may lie nearer the boundary than this, relative to the farthest. Without
+# the bound, a corpus of one class is cut in two.
+_MIN_SEPARATION = 0.75
+_MIN_SHARE = 0.01
+_MIN_SPREAD = 0.15
+_STEPS = 100
+
+
+def fit_mixture(scores: Floats, sample: Floats | None = None) -> Floats:
+    """Log-probabilities from a Gaussian mixture with one centre a class and a shared variance.
+
+    It is fitted to `sample`, by default all the scores. Each row of scores sums to zero.
+    """
+    sample = scores if sample is None else sample
+    classes = scores.shape[1]
+    axes = (np.eye(classes) - 1 / classes) / np.sqrt(1 - 1 / classes)
+    belief = 0.999 * np.eye(classes)[sample.argmax(axis=1)] + 0.001 / classes
+    for _ in range(_STEPS):
+        sizes = belief.sum(axis=0) + 1e-9
+        centres = belief.T @ sample / sizes[:, None]
+        reach = (centres * axes).sum(axis=1)
+        # Classes between two others, such as neutral, may lie near the boundary.
+        floor = (_MIN_SEPARATION if classes == 2 else 0.1) * reach.max()
+        centres += np.maximum(floor - reach, 0)[:, None] * axes
+        distances = ((sample[:, None] - centres) ** 2).sum(axis=2)
+        variance = (belief * distances).sum() / (len(sample) * (classes - 1))
+        variance = max(variance, (_MIN_SPREAD * reach.max()) ** 2, 1e-12)
+        shares = np.maximum((sizes + 1) / (len(sample) + classes), _MIN_SHARE)
+        bias = np.log(shares) - (centres**2).sum(axis=1) / (2 * variance)
+        belief = softmax(sample @ centres.T / variance + bias, axis=1)
+    return np.asarray(log_softmax(scores @ centres.T / variance + bias, axis=1))
+
+
+def fit_slope_and_biases(sample: Floats, log_targets: Floats) -> tuple[float, Floats]:
+    """The logits `slope * sample + biases` that best fit soft targets."""
+    # Imported here because spaCy loads this module with every pipeline.
+    from scipy.optimize import minimize
+
+    targets = np.exp(log_targets)
+
+    def loss(params: Floats) -> tuple[float, Floats]:
+        log_q = log_softmax(params[0] * sample + params[1:], axis=1)
+        error = np.exp(log_q) - targets
+        gradient = np.r_[(error * sample).sum(), error.sum(axis=0)]
+        return -(targets * log_q).sum() + 0.005 * params @ params, gradient + 0.01 * params
+
+    params = minimize(loss, np.r_[1.0, np.zeros(sample.shape[1])], jac=True, method="L-BFGS-B").x
+    return float(params[0]), params[1:]
+
+
+def calibrate(scores: Floats, rows: NDArray[np.integer], log_targets: Floats) -> Floats:
+    """Log-probabilities for all the scores, fitted on the `rows` that have soft targets."""
+    slope, biases = fit_slope_and_biases(scores[rows], log_targets)
+    return np.asarray(log_softmax(slope * scores + biases, axis=1))
+
+
+def shift_to_shares(log_probabilities: Floats, shares: Floats) -> Floats:
+    """Move each class's bias until its mean probability is its given share."""
+    wanted = np.log(np.maximum(shares, 1e-4))
+    for _ in range(10 * _STEPS):
+        gap = wanted - np.log(np.exp(log_probabilities).mean(axis=0) + 1e-12)
+        log_probabilities = log_softmax(log_probabilities + gap, axis=1)
+        if np.ptp(gap) < 1e-3:
+            break
+    return log_probabilities

@@ -1,0 +1,135 @@
+"""The user's keywords: reading, checking, and the votes that they cast."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from ..errors import VwsprError
+from ..ngrams import Words, bag_texts
+from ..text import split_words
+from .starter import load_starter
+
+DEFAULT_KEYWORDS_PATH = Path(__file__).parents[1] / "data" / "keywords.yml"
+_EXAMPLE = "Give each label a list of words or phrases, as in 'positive: [great, well made]'."
+# Classes whose keywords differ in polarity by less than this are topics, not sentiments.
+_MIN_POLARITY_GAP = 1.1
+
+
+class _TextLoader(yaml.BaseLoader):
+    """Keeps `yes`, `no` and `5` as text, and refuses a label that would replace an earlier one."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        labels = [str(key.value) for key, _ in node.value]
+        if repeated := sorted({label for label in labels if labels.count(label) > 1}):
+            raise yaml.YAMLError(f"the label '{repeated[0]}' is given twice")
+        return super().construct_mapping(node, deep)
+
+
+@dataclass(frozen=True)
+class Keywords:
+    """Labels and their phrases, both sorted so that the order of typing never matters."""
+
+    by_label: dict[str, list[str]]
+
+    @classmethod
+    def from_file(cls, path: Path | str | None = None) -> "Keywords":
+        """Read a YAML file, or with no path the default positive and negative words."""
+        path = Path(path or DEFAULT_KEYWORDS_PATH)
+        if not path.is_file():
+            raise VwsprError(f"The keywords file {path} does not exist. Check the path.")
+        try:
+            content = yaml.load(path.read_bytes(), _TextLoader)
+        except yaml.YAMLError as error:
+            cause = " ".join(str(error).split())[:200]
+            raise VwsprError(f"{path} is not valid UTF-8 YAML: {cause}. {_EXAMPLE}") from None
+        return cls.from_dict(content)
+
+    @classmethod
+    def from_dict(cls, content: object) -> "Keywords":
+        if not isinstance(content, Mapping) or len(content) < 2:
+            raise VwsprError(f"The keywords must name at least two labels. {_EXAMPLE}")
+        owners: dict[tuple[str, ...], str] = {}
+        by_label: dict[str, list[str]] = {}
+        for label, entry in sorted((str(label), entry) for label, entry in content.items()):
+            by_label[label] = []
+            for phrase in _phrases(label, entry):
+                words = tuple(split_words(phrase))
+                if not words:
+                    raise VwsprError(f"The keyword '{phrase}' holds no word or emoji. Remove it.")
+                if words not in owners:
+                    owners[words] = label
+                    by_label[label].append(phrase)
+                elif owners[words] != label:
+                    raise VwsprError(
+                        f"The keyword '{phrase}' is listed under both '{owners[words]}' and "
+                        f"'{label}'. Keep it under one."
+                    )
+        return cls(by_label)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.by_label)
+
+    @property
+    def phrases(self) -> list[str]:
+        return [phrase for phrases in self.by_label.values() for phrase in phrases]
+
+    @property
+    def classes(self) -> NDArray[np.int64]:
+        """The class number of each of `phrases`."""
+        sizes = [len(phrases) for phrases in self.by_label.values()]
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    def votes(self, words: Words) -> NDArray[np.float64]:
+        """For each text and class, how many of its keywords occur without being negated."""
+        votes = np.zeros((len(words), len(self.by_label)))
+        for phrase, class_id in zip(self.phrases, self.classes, strict=True):
+            starts = words.find(phrase)[:, 0]
+            votes[np.unique(words.text_ids[starts[~words.negated[starts]]]), class_id] += 1
+        return votes
+
+    def polarities(self) -> NDArray[np.float64]:
+        """Where each class lies from negative (-1) to positive (1). All zero for topics."""
+        polarity = np.tanh(3 * load_starter().polarity(bag_texts(self.phrases)))
+        # Words that the starter has never seen say nothing about their class.
+        weight = np.abs(polarity) + 0.05
+        means = np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
+        if np.ptp(means) < _MIN_POLARITY_GAP:
+            return np.zeros(len(means))
+        return np.asarray(2 * (means - means.min()) / np.ptp(means) - 1)
+
+    def require_evidence(self, words: Words) -> None:
+        """Refuse a class that neither the corpus nor the starter model knows anything about."""
+        found = self.votes(words).any(axis=0) | (np.abs(self.polarities()) > 0.5)
+        if not found.all():
+            classes = [
+                item for item, ok in zip(self.by_label.items(), found, strict=True) if not ok
+            ]
+            names = " or ".join(f"'{label}' ({', '.join(phrases)})" for label, phrases in classes)
+            raise VwsprError(
+                f"No review holds a keyword of {names}. Check the spelling, or add words that "
+                "your reviews use."
+            )
+
+    def warn_of_unseen(self, words: Words) -> None:
+        unseen = [phrase for phrase in self.phrases if not len(words.find(phrase))]
+        if unseen and self != Keywords.from_file():
+            message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
+            warnings.warn(message, stacklevel=2)
+
+
+def _phrases(label: str, entry: object) -> list[str]:
+    # People also type `positive: great, well made`.
+    items = entry.split(",") if isinstance(entry, str) else entry
+    if not isinstance(items, Sequence) or any(isinstance(item, list | dict) for item in items):
+        raise VwsprError(f"The keywords of '{label}' are not a plain list. {_EXAMPLE}")
+    phrases = sorted({str(item).strip().lower() for item in items} - {""})
+    if not phrases:
+        raise VwsprError(f"The label '{label}' has no keywords. {_EXAMPLE}")
+    return phrases

@@ -1,0 +1,51 @@
+"""The starter model: one polarity weight for each of a general vocabulary of n-grams."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..ngrams import Bags, Keys
+
+STARTER_PATH = Path(__file__).parents[1] / "data" / "starter.npz"
+LABELS = ("negative", "positive")
+_TYPICAL_WEIGHT = 0.1
+
+
+@dataclass(frozen=True)
+class Starter:
+    """A text's polarity runs from about -1 to 1; `slope` turns it into log-odds of positive."""
+
+    keys: Keys
+    weights: NDArray[np.float32]
+    slope: float
+
+    def weights_for(self, keys: Keys) -> NDArray[np.float32]:
+        rows, known = Bags(keys, np.ones(len(keys), np.float32), np.array([0])).look_up(self.keys)
+        return self.weights[rows] * known
+
+    def salience(self, keys: Keys) -> NDArray[np.float32]:
+        """How polar each n-gram is thought to be, with about 1 for a typical known word."""
+        return np.sqrt(np.abs(self.weights_for(keys)) / np.float32(_TYPICAL_WEIGHT))
+
+    def polarity(self, bags: Bags) -> NDArray[np.float64]:
+        text_ids = np.repeat(np.arange(len(bags)), np.diff(bags.offsets))
+        terms = self.weights_for(bags.keys) * bags.values
+        return np.bincount(text_ids, terms, len(bags)).astype(np.float64)
+
+    def save(self, path: Path) -> None:
+        # Gaps between sorted keys compress far better than the keys do.
+        gaps = np.diff(self.keys, prepend=np.uint32(0))
+        with path.open("wb") as file:
+            np.savez_compressed(
+                file, gaps=gaps, weights=self.weights.astype(np.float16), slope=self.slope
+            )
+
+
+@cache
+def load_starter() -> Starter:
+    with np.load(STARTER_PATH) as stored:
+        keys = np.cumsum(stored["gaps"], dtype=np.uint32)
+        return Starter(keys, stored["weights"].astype(np.float32), float(stored["slope"]))

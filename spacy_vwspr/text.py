@@ -1,0 +1,58 @@
+"""Raw review text to clean text, and clean text to words."""
+
+import html
+import re
+import unicodedata
+
+NEGATORS = frozenset(
+    "not no never neither nor hardly barely scarcely without nothing none nobody zero".split()
+)
+# After a negator, these words show that nothing is being denied: "not only", "no doubt".
+NEGATION_CANCELLERS = frozenset({"only", "just", "doubt", "wonder", "matter"})
+
+_APOSTROPHES = re.compile("[’‘´ʼ′＇]")
+# Only real tag names, so that "<3" and "price <terrible>" stay text.
+_TAG = re.compile(
+    r"</?(?:br|p|div|span|a|b|i|u|em|strong|ul|ol|li|h[1-6r]|font|img|blockquote)"
+    r"(?:\s+[\w-]+=[^<>]{0,500})?\s{0,5}/?>",
+    re.IGNORECASE,
+)
+_ESCAPED_SPACE = re.compile(r"\\\\?[nrt]")
+# Soft hyphens, zero-width characters, emoji presentation marks and skin tones.
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
+# Letters and digits, an emoticon, telling punctuation, or one symbol such as an emoji.
+_WORD = re.compile(r"[^\W_]+|[:;]-?[()]|<3|[.,!?;:$*]|[^\w\s\x00-~\u2010-\u2027\ud800-\udfff]")
+
+_CONTRACTIONS = (("can't", "can not"), ("won't", "will not"), ("ain't", "is not"), ("n't", " not"))
+_BARE_CONTRACTIONS = {
+    f"{verb}nt": (verb, "not")
+    for verb in "is are was were do does did has have had could would should must need".split()
+} | {
+    "cant": ("can", "not"),
+    "cannot": ("can", "not"),
+    "wont": ("will", "not"),
+    "aint": ("is", "not"),
+}
+_BARE_FORMS = frozenset(_BARE_CONTRACTIONS)
+
+
+def clean(text: str) -> str:
+    """Undo what exports and keyboards do to a review: markup, escapes, odd apostrophes."""
+    text = _TAG.sub(" ", html.unescape(text)).replace("`", "'")
+    if "\\" in text:
+        text = _ESCAPED_SPACE.sub(" ", text).replace('\\"', '"').replace("\\'", "'")
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", _APOSTROPHES.sub("'", text)))
+
+
+def split_words(text: str) -> list[str]:
+    """Lower-cased words, the same however the text was typed or tokenised."""
+    text = clean(text).lower()
+    if "n't" in text:
+        for short, spelt_out in _CONTRACTIONS:
+            text = text.replace(short, spelt_out)
+    words: list[str] = _WORD.findall(text)
+    if _BARE_FORMS.isdisjoint(words):
+        return words
+    return [part for word in words for part in _BARE_CONTRACTIONS.get(word, (word,))]

@@ -1,0 +1,235 @@
+"""The `vwspr_textcat` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Optional
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.types import Floats2d
+
+from ..errors import VwsprError
+from ..model.objective import Objective
+from ..opinions import OpinionExtractor, Rules, install_extensions
+from ..supervision import starter
+from ..supervision.keywords import Keywords
+from ..supervision.teacher import Teacher
+from . import ngram_layer
+from .trainer import Trainer
+
+FORMAT_VERSION = 1
+_HOW_TO_TRAIN = (
+    "Train it with `vwspr train REVIEWS -o MODEL --keywords FILE`, or call `nlp.initialize` "
+    "with your reviews and then `nlp.update`."
+)
+
+
+@Language.factory(
+    "vwspr_textcat",
+    assigns=["doc.cats"],
+    default_config={
+        "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
+        "objective": {"@misc": "spacy-vwspr.Objective.v1"},
+        "keywords": None,
+        "pretrained": True,
+        "scorer": {"@scorers": "spacy-vwspr.TextcatScorer.v1"},
+    },
+    # Gold labels are reported, and have no weight in the choice of a checkpoint.
+    default_score_weights={"cats_score": 0.0},
+)
+def make_textcat(
+    nlp: Language,
+    name: str,
+    *,
+    model: Model[list[Doc], Floats2d],
+    objective: Objective,
+    keywords: Optional[dict[str, Any]],
+    pretrained: bool,
+    scorer: Optional[Callable[..., dict[str, Any]]],
+) -> "VwsprTextcat":
+    """Create a text classifier that learns from keywords and unlabelled reviews.
+
+    model (Model[list[Doc], Floats2d]): The encoder, which gives one logit for each label.
+    objective (Objective): The settings of the training objective.
+    keywords (Optional[dict]): Each label with its words or phrases.
+    pretrained (bool): Whether to answer with the starter model until trained.
+    scorer (Optional[Callable]): Reports on examples that have gold labels.
+    """
+    own_keywords = None if keywords is None else Keywords.from_dict(keywords)
+    textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
+    if pretrained and keywords is None and model.name == ngram_layer.NAME:
+        ngram_layer.load_starter_weights(model)
+        textcat.cfg.update(labels=list(starter.LABELS), trained=True)
+    return textcat
+
+
+class VwsprTextcat(TrainablePipe):
+    """Sets `doc.cats`, and trains with the VWS-PR objective."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model[list[Doc], Floats2d],
+        name: str,
+        objective: Objective,
+        keywords: Keywords | None = None,
+        scorer: Callable[..., dict[str, Any]] | None = None,
+    ) -> None:
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.objective = objective
+        self.scorer = scorer
+        self.trainer: Trainer | None = None
+        self._keyword_docs: list[Doc] = []
+        self.cfg: dict[str, Any] = {
+            "format": FORMAT_VERSION,
+            "labels": keywords.labels if keywords else [],
+            "keywords": keywords.by_label if keywords else None,
+            "trained": False,
+        }
+        install_extensions()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["labels"])
+
+    @property
+    def keywords(self) -> Keywords:
+        """The keywords that the classifier was, or will be, trained with."""
+        return Keywords(self.cfg["keywords"]) if self.cfg["keywords"] else Keywords.from_file()
+
+    def add_label(self, label: str) -> int:
+        """Labels come from the keywords, so only those that are there already are accepted."""
+        if label not in self.keywords.labels:
+            raise VwsprError(
+                f"The label '{label}' needs keywords. List every label with its words in the "
+                f"`keywords` setting of '{self.name}'. {_HOW_TO_TRAIN}"
+            )
+        return 0
+
+    def predict(self, docs: Iterable[Doc]) -> Floats2d:
+        """The probability of each label for each Doc."""
+        if not self.cfg["trained"]:
+            raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
+        docs = list(docs)
+        if not docs:
+            return self.model.ops.alloc2f(0, len(self.labels))
+        logits = self.model.ops.to_numpy(self.model.predict(docs))
+        scores = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
+        return scores / scores.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Floats2d) -> None:
+        for doc, row in zip(docs, scores.tolist(), strict=True):
+            doc.cats.update(zip(self.cfg["labels"], row, strict=True))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Optional[Language] = None,
+        keywords: Optional[Keywords] = None,
+        teacher: Optional[Teacher] = None,
+        class_shares: Optional[dict[str, float]] = None,
+    ) -> None:
+        """Give the whole corpus its weak labels, and set the encoder up for it.
+
+        keywords (Optional[Keywords]): Used in place of the component's own.
+        teacher (Optional[Teacher]): Reads a sample of the corpus, if given.
+        class_shares (Optional[dict[str, float]]): Used in place of the estimated shares.
+        """
+        docs = [example.reference for example in get_examples()]
+        if len(docs) < 2:
+            # With no corpus, `nlp.initialize()` passes one made-up example.
+            if self.cfg["trained"] and keywords is None:
+                return
+            raise VwsprError(f"'{self.name}' needs at least two reviews. {_HOW_TO_TRAIN}")
+        keywords = keywords or self.keywords
+        self.trainer = Trainer(
+            docs, keywords, self.objective, _rules_of(nlp), teacher, class_shares
+        )
+        self._keyword_docs = [Doc(self.vocab, words=[phrase]) for phrase in keywords.phrases]
+        if "polarities" in self.model.attrs:
+            self.model.attrs["polarities"] = keywords.polarities().tolist()
+        # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
+        keyword_labels = np.log(0.9 * np.eye(len(keywords.labels)) + 0.1 / len(keywords.labels))
+        weak_labels = [self.trainer.log_prior, *2 * [keyword_labels[keywords.classes]]]
+        self.model.initialize(
+            X=docs + 2 * self._keyword_docs, Y=self.model.ops.asarray2f(np.vstack(weak_labels))
+        )
+        self.cfg.update(labels=keywords.labels, keywords=keywords.by_label, trained=True)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from a batch. `losses` gains the total, and each term under `{name}_{term}`."""
+        if self.trainer is None:
+            raise VwsprError(
+                f"Call `nlp.initialize` with your reviews before updating '{self.name}'."
+            )
+        examples = list(examples)
+        validate_examples(examples, "VwsprTextcat.update")
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        # Only the reference keeps its parse, and its identity from step to step.
+        docs = [example.reference for example in examples]
+        if not docs:
+            return losses
+        set_dropout_rate(self.model, drop)
+        logits, backprop = self.model.begin_update(docs + self._keyword_docs)
+        report, gradient = self.trainer.gradient(docs, self.model.ops.to_numpy(logits))
+        backprop(self.model.ops.asarray2f(gradient))
+        if sgd:
+            self.finish_update(sgd)
+        for term, value in report.items():
+            key = self.name if term == "loss" else f"{self.name}_{term}"
+            losses[key] = losses.get(key, 0.0) + value
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.model.finish_update(sgd)
+        if self.trainer is not None:
+            self.trainer.finish_step()
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "VwsprTextcat":
+        self._require_known_format(srsly.read_json(Path(path) / "cfg"))
+        self.trainer = None
+        super().from_disk(path, exclude=exclude)
+        return self
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> "VwsprTextcat":
+        self._require_known_format(srsly.json_loads(srsly.msgpack_loads(bytes_data)["cfg"]))
+        self.trainer = None
+        super().from_bytes(bytes_data, exclude=exclude)
+        return self
+
+    def _require_known_format(self, cfg: Any) -> None:
+        if cfg["format"] > FORMAT_VERSION:
+            raise VwsprError(
+                f"'{self.name}' was saved by a newer spacy-vwspr (format {cfg['format']}). "
+                "Upgrade the package to load it."
+            )
+
+
+def _rules_of(nlp: Language | None) -> Rules:
+    pipes = [pipe for _, pipe in nlp.components] if nlp else []
+    return next((pipe.rules for pipe in pipes if isinstance(pipe, OpinionExtractor)), Rules())
+
+
+def find_textcat(nlp: Language) -> VwsprTextcat:
+    """The pipeline's classifier, whatever its name."""
+    for _, pipe in nlp.components:
+        if isinstance(pipe, VwsprTextcat):
+            return pipe
+    raise VwsprError("This pipeline has no 'vwspr_textcat' component. Make one with `vwspr train`.")

@@ -1,0 +1,42 @@
+"""Label-free checks that keep a flipped or collapsed model from being saved."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from spacy.language import Language
+from spacy.util import registry
+
+from ..errors import VwsprError
+from .component import find_textcat
+
+_REMEDY = "Nothing was saved as the result. Give clearer or more keywords, or more reviews."
+# A class with fewer weak labels than this, or a smaller share, is too rare to judge.
+_MIN_COUNT, _MIN_SHARE = 20, 0.1
+_MIN_RECALL = 0.2
+
+
+@registry.callbacks("spacy-vwspr.HealthCheck.v1")
+def make_health_check(after_steps: int = 0) -> Callable[[Language], Language]:
+    """For `training.before_to_disk`. Checkpoints before `after_steps` are not checked."""
+    return partial(check_health, after_steps=after_steps)
+
+
+def check_health(nlp: Language, after_steps: int = 0) -> Language:
+    textcat = find_textcat(nlp)
+    trainer, keywords = textcat.trainer, textcat.keywords
+    if trainer is not None and trainer.steps < after_steps:
+        return nlp
+    scores = textcat.predict(map(nlp.make_doc, keywords.phrases))
+    right = (scores.argmax(axis=1) == keywords.classes) & np.isfinite(scores).all(axis=1)
+    for number, label in enumerate(keywords.labels):
+        if right[keywords.classes == number].mean() <= 0.5:
+            raise VwsprError(f"Training failed: '{label}' lost its own keywords. {_REMEDY}")
+    if trainer is not None:
+        predicted = textcat.predict(trainer.check_docs).argmax(axis=1)
+        for number, label in enumerate(keywords.labels):
+            own = trainer.check_classes == number
+            is_common = own.sum() >= _MIN_COUNT and own.mean() >= _MIN_SHARE
+            if is_common and (predicted[own] == number).mean() < _MIN_RECALL:
+                raise VwsprError(f"Training failed: the class '{label}' collapsed. {_REMEDY}")
+    return nlp

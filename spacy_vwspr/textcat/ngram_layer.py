@@ -1,0 +1,130 @@
+"""The n-gram encoder as a thinc model from Docs to class logits."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+import srsly
+import torch
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+from thinc.shims import PyTorchShim
+from thinc.types import Floats2d
+
+from ..model.ngram_encoder import NgramLinear
+from ..ngrams import BIAS_KEY, BIAS_VALUE, Keys, bag_texts
+from ..supervision.calibration import fit_slope_and_biases
+from ..supervision.ridge import common_keys, feature_scales, to_matrix
+from ..supervision.starter import load_starter
+from .doc_cache import DocCache
+
+NAME = "vwspr_ngram_encoder"
+Encoder = Model[list[Doc], Floats2d]
+Features = tuple[NDArray[np.int64], NDArray[np.float32]]
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
+
+@registry.architectures("spacy-vwspr.NgramEncoder.v1")
+def build_ngram_encoder(l2: float = 0.1) -> Model[list[Doc], Floats2d]:
+    """Class logits that are linear in a text's unigrams and bigrams.
+
+    l2 (float): How strongly the weights are drawn back to where they started.
+    """
+    linear = PyTorchWrapper_v3(
+        NgramLinear(torch.zeros(1, 2)),
+        convert_inputs=_convert_inputs,
+        convert_outputs=_convert_outputs,
+        serialize_model=_serialize,
+        deserialize_model=_deserialize,
+    )
+    attrs = {"l2": l2, "keys": np.zeros(1, np.uint32), "polarities": None, "cache": DocCache()}
+    return Model(NAME, _forward, init=_initialize, layers=[linear], attrs=attrs)
+
+
+def load_starter_weights(model: Encoder) -> None:
+    starter = load_starter()
+    weights = np.outer(starter.weights, [-starter.slope / 2, starter.slope / 2])
+    _replace_weights(model, starter.keys, NgramLinear(torch.tensor(weights, dtype=torch.float32)))
+
+
+def _replace_weights(model: Encoder, keys: Keys, module: NgramLinear) -> None:
+    shim = cast(PyTorchShim, model.layers[0].shims[0])
+    shim._model = module.to(shim.device)
+    model.attrs.update(keys=keys, cache=DocCache())
+
+
+def _initialize(model: Encoder, X: list[Doc] | None = None, Y: Floats2d | None = None) -> None:
+    """Take the vocabulary from the corpus X, and fit the starter model to its weak labels Y."""
+    if X is None or Y is None:
+        return
+    bags, starter = bag_texts(doc.text for doc in X), load_starter()
+    polarities = np.array(model.attrs["polarities"] or [0.0] * Y.shape[1])
+    keys = common_keys(bags)
+    salience = np.ones(len(keys), np.float32)
+    if polarities.any():
+        keys = np.union1d(keys, starter.keys)
+        salience = starter.salience(keys)
+    matrix = to_matrix(bags, keys)
+    weights = np.outer(starter.weights_for(keys), polarities)
+    slope, biases = fit_slope_and_biases(matrix @ weights, model.ops.to_numpy(Y))
+    weights *= slope
+    weights[BIAS_KEY] += biases / BIAS_VALUE
+    module = NgramLinear(
+        torch.tensor(weights, dtype=torch.float32),
+        torch.from_numpy(feature_scales(matrix, salience)),
+        decay=model.attrs["l2"] / len(X),
+    )
+    _replace_weights(model, keys, module)
+
+
+def _forward(
+    model: Encoder, docs: list[Doc], is_train: bool
+) -> tuple[Floats2d, Callable[..., Any]]:
+    keys = model.attrs["keys"]
+    if is_train:
+        rows, values = zip(*model.attrs["cache"].get(docs, partial(_features, keys)), strict=True)
+        inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
+    else:
+        bags = bag_texts(doc.text for doc in docs)
+        inputs = (*bags.look_up(keys), bags.offsets)
+    return model.layers[0](inputs, is_train)
+
+
+def _features(keys: Keys, docs: list[Doc]) -> list[Features]:
+    bags = bag_texts(doc.text for doc in docs)
+    rows, values = (np.split(array, bags.offsets[1:-1]) for array in bags.look_up(keys))
+    return list(zip(rows, values, strict=True))
+
+
+def _convert_inputs(model: Model[Any, Any], arrays: Any, is_train: bool) -> tuple[Any, Any]:
+    device = cast(PyTorchShim, model.shims[0]).device
+    tensors = tuple(torch.from_numpy(array).to(device) for array in arrays)
+    return ArgsKwargs(args=tensors, kwargs={}), lambda gradients: []
+
+
+def _convert_outputs(
+    model: Model[Any, Any], inputs_outputs: Any, is_train: bool
+) -> tuple[Any, Any]:
+    _, (logits, penalty) = inputs_outputs
+
+    def backward_arguments(d_logits: Floats2d) -> ArgsKwargs:
+        gradients = [xp2torch(d_logits, device=logits.device), torch.ones_like(penalty)]
+        return ArgsKwargs(args=([logits, penalty],), kwargs={"grad_tensors": gradients})
+
+    return torch2xp(logits), backward_arguments
+
+
+def _serialize(module: NgramLinear) -> bytes:
+    # A plain array: torch's own format is a pickle.
+    return bytes(srsly.msgpack_dumps({"weights": module.weights.cpu().numpy()}))
+
+
+def _deserialize(module: NgramLinear, data: bytes, device: torch.device) -> NgramLinear:
+    return NgramLinear(torch.tensor(srsly.msgpack_loads(data)["weights"])).to(device)

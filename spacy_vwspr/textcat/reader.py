@@ -1,0 +1,61 @@
+"""The corpus reader for `spacy train`."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Optional
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+
+from ..corpus.reading import Corpus
+from ..corpus.shards import is_docbin, read_shards
+from ..errors import VwsprError
+from .component import find_textcat
+
+
+@registry.readers("spacy-vwspr.Corpus.v1")
+def make_reader(
+    path: Optional[str], gold: bool = False, text_columns: Optional[list[str]] = None
+) -> Callable[[Language], Iterable[Example]]:
+    """Read the shards that `vwspr parse` wrote, any other DocBin, or a file of reviews.
+
+    path (Optional[str]): The corpus. Only a dev corpus may be null.
+    gold (bool): Whether this is a dev corpus, whose labels are kept for the scorer.
+    text_columns (Optional[list[str]]): Where a file has its text, if that is not plain.
+    """
+    if path:
+        return partial(_dev_examples if gold else _train_examples, Path(path), text_columns or [])
+    if not gold:
+        raise VwsprError("No training corpus was given. Pass one with --paths.train.")
+    return _no_examples
+
+
+def _train_examples(path: Path, text_columns: list[str], nlp: Language) -> Iterator[Example]:
+    docs: Iterable[Doc]
+    if is_docbin(path):
+        docs = read_shards(path, nlp.vocab)
+    else:
+        docs = map(nlp.make_doc, Corpus(path, text_columns).texts())
+    # The classifier learns from the reference alone, and spaCy copies the other Doc at each step.
+    blank = Doc(nlp.vocab) if nlp.pipe_names == [find_textcat(nlp).name] else None
+    for doc in docs:
+        doc.cats = {}
+        yield Example(nlp.make_doc(doc.text) if blank is None else blank, doc)
+
+
+def _dev_examples(path: Path, text_columns: list[str], nlp: Language) -> Iterator[Example]:
+    corpus = Corpus(path, text_columns)
+    reviews = corpus.reviews_with_text()
+    labels = corpus.gold_labels(reviews, find_textcat(nlp).labels) or [None] * len(reviews)
+    for review, label in zip(reviews, labels, strict=True):
+        if label is not None:
+            reference = nlp.make_doc(review.text)
+            reference.cats = {label: 1.0}
+            yield Example(nlp.make_doc(review.text), reference)
+
+
+def _no_examples(nlp: Language) -> list[Example]:
+    return []

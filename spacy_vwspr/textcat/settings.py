@@ -1,0 +1,58 @@
+"""The functions that configs name to set up the objective, the keywords and the teacher."""
+
+from pathlib import Path
+from typing import Optional
+
+from spacy.util import registry
+
+from ..errors import VwsprError
+from ..model.objective import Objective
+from ..supervision.keywords import Keywords
+from ..supervision.teacher import DEFAULT_TEACHER, Teacher
+
+
+@registry.misc("spacy-vwspr.Objective.v1")
+def make_objective(
+    likelihood: float = 0.5,
+    alpha: float = 1.0,
+    beta: float = 0.3,
+    gamma1: float = 0.7,
+    gamma2: float = -0.5,
+    delta: float = 0.1,
+    opinion_samples: int = 5,
+    negative_samples: int = 200,
+    pretrain_steps: int = 100,
+) -> Objective:
+    """The VWS-PR objective. docs/method.md explains each setting."""
+    if opinion_samples < 1 or negative_samples < 1:
+        raise VwsprError("`opinion_samples` and `negative_samples` must be at least 1.")
+    return Objective(
+        likelihood,
+        alpha,
+        beta,
+        gamma1,
+        gamma2,
+        delta,
+        opinion_samples,
+        negative_samples,
+        pretrain_steps,
+    )
+
+
+@registry.misc("spacy-vwspr.Keywords.v1")
+def read_keywords(path: Optional[str] = None) -> Keywords:
+    """The keywords in a YAML file, or with no path the default ones."""
+    return Keywords.from_file(path)
+
+
+@registry.misc("spacy-vwspr.Teacher.v1")
+def make_teacher(
+    name: Optional[str] = DEFAULT_TEACHER,
+    max_tokens: int = 256,
+    budget: int = 800_000,
+    cache: Optional[str] = None,
+) -> Optional[Teacher]:
+    """A teacher, or none if `name` is null or "none"."""
+    if not name or name.lower() == "none":
+        return None
+    return Teacher(name, max_tokens=max_tokens, budget=budget, cache=Path(cache) if cache else None)
