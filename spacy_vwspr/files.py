@@ -50,3 +50,16 @@ def require_writable(target: Path) -> None:
     except OSError as error:
         message = f"Cannot write {target} ({error.strerror}: {folder}). Choose another output."
         raise VwsprError(message) from None
+
+
+def require_file_output(target: Path, source: Path) -> None:
+    if target.is_dir():
+        raise VwsprError(f"{target} is a folder. Give the name of a file to write.")
+    if target.exists() and source.exists() and target.samefile(source):
+        raise VwsprError(f"{target} is also the input. Choose another output.")
+    require_writable(target)
+
+
+def write_text(target: Path, text: str) -> None:
+    with atomic_path(target) as path:
+        path.write_text(text, encoding="utf8", errors="backslashreplace")

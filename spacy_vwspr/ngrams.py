@@ -45,6 +45,12 @@ def _word_code(word: str) -> int:
     return int(murmurhash.hash(word)) << 2 | kind
 
 
+def find_keys(vocabulary: Keys, keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Each key's row in a sorted vocabulary, and whether it is really there."""
+    rows = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
+    return rows, vocabulary[rows] == keys
+
+
 @dataclass(frozen=True)
 class Bags:
     """Text i holds `keys[offsets[i]:offsets[i + 1]]`, weighted by the same slice of `values`."""
@@ -58,8 +64,8 @@ class Bags:
 
     def look_up(self, vocabulary: Keys) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Each key's row in a sorted vocabulary, and its value: zero for an unknown key."""
-        rows = np.minimum(np.searchsorted(vocabulary, self.keys), len(vocabulary) - 1)
-        return rows, self.values * (vocabulary[rows] == self.keys)
+        rows, known = find_keys(vocabulary, self.keys)
+        return rows, self.values * known
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,11 @@ class Words:
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> "Words":
-        coded = [list(map(_word_code, split_words(text))) for text in texts]
+        return cls.from_words(map(split_words, texts))
+
+    @classmethod
+    def from_words(cls, texts: Iterable[Iterable[str]]) -> "Words":
+        coded = [list(map(_word_code, words)) for words in texts]
         lengths = [len(text) for text in coded]
         offsets = np.cumsum([0, *lengths])
         codes = np.fromiter(chain.from_iterable(coded), np.int64, offsets[-1])
@@ -98,6 +108,11 @@ class Words:
         starts = starts[starts + len(wanted) <= self.offsets[self.text_ids[starts] + 1]]
         spans = starts[:, None] + np.arange(len(wanted))
         return spans[(self.hashes[spans] == wanted).all(axis=1)]
+
+    def texts_asserting(self, phrase: str) -> NDArray[np.int64]:
+        """The texts in which `phrase` stands without being negated."""
+        starts = self.find(phrase)[:, 0]
+        return np.unique(self.text_ids[starts[~self.negated[starts]]])
 
     def hiding(self, phrases: Sequence[str]) -> "Words":
         """A copy in which the words of these phrases all look alike."""

@@ -48,7 +48,11 @@ def clean(text: str) -> str:
 
 def split_words(text: str) -> list[str]:
     """Lower-cased words, the same however the text was typed or tokenised."""
-    text = clean(text).lower()
+    return split_clean(clean(text))
+
+
+def split_clean(text: str) -> list[str]:
+    text = text.lower()
     if "n't" in text:
         for short, spelt_out in _CONTRACTIONS:
             text = text.replace(short, spelt_out)

@@ -1,0 +1,27 @@
+"""The `vwspr` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
+
+import typer
+
+from .assemble import assemble
+from .console import run
+from .evaluate import evaluate
+from .get_parser import get_parser
+from .keywords import keywords
+from .parse import parse
+from .predict import predict
+from .report import report
+from .train import train
+
+app = typer.Typer(
+    help="Sentiment classifiers from a few keywords and unlabelled reviews.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (keywords, train, predict, evaluate, report, get_parser, parse, assemble):
+    app.command()(command)
+
+
+def main() -> None:
+    run(app)

@@ -2,9 +2,10 @@
 
 import logging
 import os
+import signal
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import typer
@@ -16,7 +17,9 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
     logger = logging.getLogger("spacy_vwspr")
     logger.setLevel(logging.INFO)
     logger.addHandler(logging.StreamHandler())
-    warnings.formatwarning = _one_line
+    warnings.formatwarning = _format_warning
+    # Exit by an exception, so that half-written files are cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     app = command
     if not isinstance(app, typer.Typer):
         app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -32,5 +35,20 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
         )
 
 
-def _one_line(message: Warning | str, *_: Any, **__: Any) -> str:
+def _format_warning(message: Warning | str, *_: Any, **__: Any) -> str:
     return f"Warning: {message}\n"
+
+
+def one_line(text: str, width: int) -> str:
+    """A user's text, without the control characters that a terminal would obey."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * width]).split())
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    lines = [[str(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print()
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    print()

@@ -161,6 +161,16 @@ def _parquet(path: Path) -> Iterator[tuple[int, Row]]:
         yield from enumerate((row for batch in batches for row in batch.to_pylist()), start=1)
 
 
+def arrow_schema(path: Path) -> Any:
+    """The column types of a Parquet file, or None for any other."""
+    if path.is_dir() or format_suffix(path) != ".parquet":
+        return None
+    from pyarrow.parquet import read_schema
+
+    with open_whole(path) as file:
+        return read_schema(file)
+
+
 def _text_lines(path: Path) -> Iterator[tuple[int, Row]]:
     for number, line in enumerate(read_lines(path), start=1):
         if not line.isspace():

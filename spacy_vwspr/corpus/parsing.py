@@ -1,6 +1,8 @@
 """Parse a corpus once, on all cores, into a folder of DocBin shards."""
 
 import logging
+import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +16,7 @@ from tqdm import tqdm
 from ..errors import VwsprError
 from ..files import atomic_path, digest, fingerprint
 from ..text import clean
+from .limits import MAX_TEXT_CHARS
 from .sampling import sample_within
 from .shards import FORMAT_VERSION, write_shards
 
@@ -21,20 +24,23 @@ from .shards import FORMAT_VERSION, write_shards
 UNUSED_COMPONENTS = ["ner", "senter", "lemmatizer"]
 PARSE_WORDS = 1_000_000
 _SHARD_WORDS = 40_000
+_LONG_RUN = re.compile(r"\S{200}(?=\S)")
 
 logger = logging.getLogger(__name__)
 
 
+def is_parser_installed(name: str) -> bool:
+    return name in spacy.util.get_installed_models() or (Path(name) / "config.cfg").is_file()
+
+
 def find_parser(name: str) -> Path:
     """The folder of a spaCy pipeline, given as an installed package or as a path."""
-    if spacy.util.is_package(name):
-        return spacy.util.get_package_path(name)
-    if (Path(name) / "config.cfg").is_file():
-        return Path(name)
-    raise VwsprError(
-        f"The parser '{name}' is neither an installed spaCy pipeline nor the folder of one. "
-        f"Install it with: python -m spacy_vwspr get-parser {name}"
-    )
+    if not is_parser_installed(name):
+        raise VwsprError(
+            f"The parser '{name}' is neither an installed spaCy pipeline nor the folder of one. "
+            f"Install it with: vwspr get-parser {shlex.quote(name)}"
+        )
+    return spacy.util.get_package_path(name) if spacy.util.is_package(name) else Path(name)
 
 
 def parse_corpus(
@@ -42,7 +48,7 @@ def parse_corpus(
 ) -> None:
     """Write every text to `output`. A sample of `max_words` is parsed, the rest only tokenised."""
     version = fingerprint(find_parser(parser))
-    texts = [_for_parser(text) for text in texts]
+    texts = [tidy(text) for text in texts]
     lengths = [text.count(" ") + 1 for text in texts]
     sample = sample_within(texts, lengths, max_words)
     sampled = {texts[i] for i in sample}
@@ -82,9 +88,11 @@ def _load_parser(name: str) -> Language:
     return nlp
 
 
-def _for_parser(text: str) -> str:
+def tidy(text: str) -> str:
     """The parser reads markup as words, and capitals as strings of names."""
     text = " ".join(clean(text).split())
+    # The tokenizer takes quadratic time over a long run with no space.
+    text = _LONG_RUN.sub(r"\g<0> ", text)[:MAX_TEXT_CHARS]
     return text.lower() if text.isupper() else text
 
 

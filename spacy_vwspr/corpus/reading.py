@@ -62,7 +62,9 @@ class Corpus:
             yield Review(number, row, text)
 
     def reviews_with_text(self) -> list[Review]:
-        reviews = list(self)
+        return self.with_text(list(self))
+
+    def with_text(self, reviews: Sequence[Review]) -> list[Review]:
         kept = [review for review in reviews if review.text]
         if not kept:
             raise VwsprError(f"No row of {self.path} has text in {self.text_columns}.")
@@ -73,12 +75,15 @@ class Corpus:
     def texts(self) -> list[str]:
         return [review.text for review in self.reviews_with_text()]
 
+    def label_column(self, reviews: Sequence[Review], asked: str | None = None) -> str | None:
+        columns = _columns_of(review.row for review in reviews)
+        return match_column(asked, columns, self.path) if asked else find_label_column(columns)
+
     def gold_labels(
         self, reviews: Sequence[Review], labels: Sequence[str], column: str | None = None
     ) -> list[str | None] | None:
         """Each review's gold label, or None if the corpus has no plain column of them."""
-        columns = _columns_of(review.row for review in reviews)
-        column = match_column(column, columns, self.path) if column else find_label_column(columns)
+        column = self.label_column(reviews, column)
         if column is None:
             return None
         return resolve_gold([(review.number, review.row.get(column)) for review in reviews], labels)

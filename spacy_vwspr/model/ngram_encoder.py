@@ -9,24 +9,27 @@ class NgramLinear(nn.Module):
     """Weights that start from, and are drawn back to, what was known before training.
 
     weights (ngrams, classes): The starting weights.
-    scales (ngrams): How freely each n-gram's weights may move.
-    decay: The L2 penalty on that movement, for each document of a batch.
+    scales (ngrams): How far a gradient step moves each n-gram's weights.
+    decay (ngrams): The L2 penalty on each n-gram's movement, for each document of a batch.
     """
 
     scales: Tensor
     start: Tensor
+    decay: Tensor
 
-    def __init__(self, weights: Tensor, scales: Tensor | None = None, decay: float = 0.0) -> None:
+    def __init__(
+        self, weights: Tensor, scales: Tensor | None = None, decay: Tensor | None = None
+    ) -> None:
         super().__init__()
         scales = torch.ones(len(weights)) if scales is None else scales
+        decay = torch.zeros(len(weights)) if decay is None else decay
         self.register_buffer("scales", scales)
+        self.register_buffer("decay", decay * scales**2)
         self.register_buffer("start", weights / scales.unsqueeze(1))
         self.unscaled = nn.Parameter(self.start.clone())
-        self.decay = decay
 
-    @property
-    def weights(self) -> Tensor:
-        return self.unscaled.detach() * self.scales.unsqueeze(1)
+    def weights(self, rows: Tensor | slice = slice(None)) -> Tensor:
+        return self.unscaled.detach()[rows] * self.scales[rows].unsqueeze(1)
 
     def forward(
         self, rows: Tensor, values: Tensor, offsets: Tensor
@@ -42,5 +45,5 @@ class NgramLinear(nn.Module):
         )
         if not self.training:
             return logits, None
-        distance = nn.functional.mse_loss(self.unscaled, self.start, reduction="sum")
-        return logits, 0.5 * self.decay * len(logits) * distance
+        movement = (self.unscaled - self.start).square()
+        return logits, 0.5 * len(logits) * (self.decay @ movement).sum()

@@ -31,6 +31,7 @@ class Opinion(TypedDict):
     target: str | None
     negated: bool
     rule: str
+    polarity: float | None
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,9 @@ class Rules:
         if word is None or is_negator(token):
             return None
         negated = self.negation and is_negated(token)
-        return Opinion(word=word, index=token.i, target=target, negated=negated, rule=rule)
+        return Opinion(
+            word=word, index=token.i, target=target, negated=negated, rule=rule, polarity=None
+        )
 
 
 def _inflect(verbs: Iterable[str]) -> frozenset[str]:

@@ -90,9 +90,14 @@ class Keywords:
         """For each text and class, how many of its keywords occur without being negated."""
         votes = np.zeros((len(words), len(self.by_label)))
         for phrase, class_id in zip(self.phrases, self.classes, strict=True):
-            starts = words.find(phrase)[:, 0]
-            votes[np.unique(words.text_ids[starts[~words.negated[starts]]]), class_id] += 1
+            votes[words.texts_asserting(phrase), class_id] += 1
         return votes
+
+    def verdicts(self, words: Words) -> NDArray[np.int64]:
+        """The class with the most votes in each text, or -1 where there is none or a tie."""
+        votes = self.votes(words)
+        ranked = np.sort(votes, axis=1)
+        return np.where(ranked[:, -1] > ranked[:, -2], votes.argmax(axis=1), -1)
 
     def polarities(self) -> NDArray[np.float64]:
         """Where each class lies from negative (-1) to positive (1). All zero for topics."""

@@ -19,7 +19,7 @@ _FUNCTION_WORDS = frozenset(
 def looks_foreign(texts: Sequence[str]) -> list[bool]:
     """Whether each text has next to none of English's function words, and many unknown ones."""
     split = [[word for word in split_words(text[:1000]) if word.isalpha()] for text in texts]
-    words = Words.from_texts(" ".join(text) for text in split)
+    words = Words.from_words(split)
     known = load_starter().weights_for(words.hashes) != 0
     known_counts = np.bincount(words.text_ids, known, len(texts))
     return [

@@ -20,6 +20,10 @@ from .teacher import Teacher
 
 # The part of the teacher's budget spent on a fair sample, from which the shares are estimated.
 _FAIR_PART = 0.35
+# Fits start from this much of the starter's scores, which leaves room for the corpus's own usage.
+_STARTER_WEIGHT = 0.75
+# With no teacher to check it against, the mixture is too sure of itself by about this factor.
+_SELF_TRAINING_OVERCONFIDENCE = 1.4
 # Keyword votes are too noisy to learn much from until there are about this many.
 _VOTES_FOR_TRUST = 200
 
@@ -48,6 +52,13 @@ def estimate_prior(
     else:
         log_prior = _taught(texts, words, corpus, scores, keywords, teacher)
     return log_prior if given_shares is None else shift_to_shares(log_prior, given_shares)
+
+
+def quick_prior(words: Words, keywords: Keywords) -> Floats:
+    """A first estimate with each text's own keywords hidden, for judging the keywords."""
+    polarities = keywords.polarities()
+    hidden = _Features.of(words.hiding(keywords.phrases), polarities)
+    return fit_mixture(_squashed(_keyword_scores(words, hidden, keywords, polarities)))
 
 
 def keyword_prior(texts: Sequence[str], keywords: Keywords) -> Floats:
@@ -95,7 +106,8 @@ class _Features:
     def spread(self, targets: Floats, rows: NDArray[np.integer] | None = None) -> Floats:
         """Out-of-fold scores for all texts, from what `targets` add to the starter's scores."""
         rows = np.arange(len(self.base)) if rows is None else rows
-        return self.base + predict_out_of_fold(self.matrix, rows, targets - self.base[rows])
+        start = _STARTER_WEIGHT * self.base
+        return start + predict_out_of_fold(self.matrix, rows, targets - start[rows])
 
 
 def _starter_scores(bags: Bags, polarities: Floats) -> Floats:
@@ -111,11 +123,10 @@ def _keyword_scores(
     words: Words, corpus: _Features, keywords: Keywords, polarities: Floats
 ) -> Floats:
     """The starter's scores, plus what is learnt from the words around the keywords."""
-    votes = keywords.votes(words)
-    ranked = np.sort(votes, axis=1)
-    rows = np.flatnonzero(ranked[:, -1] > ranked[:, -2])
+    verdicts = keywords.verdicts(words)
+    rows = np.flatnonzero(verdicts >= 0)
     hidden = _Features.of(words.hiding(keywords.phrases), polarities)
-    targets = _centred(2 * np.eye(votes.shape[1])[votes[rows].argmax(axis=1)])
+    targets = _centred(2 * np.eye(len(keywords.labels))[verdicts[rows]])
     learnt = hidden.spread(targets, rows) - hidden.base
     # Some keywords are far commoner than others, so their mean says nothing of the shares.
     learnt -= learnt.mean(axis=0)
@@ -127,7 +138,8 @@ def _keyword_scores(
 def _self_trained(corpus: _Features, scores: Floats) -> Floats:
     """One round only, and anchored to the first scores: further rounds drift."""
     relearnt = corpus.spread(soft_labels(fit_mixture(_squashed(scores))))
-    return fit_mixture(_squashed((scores + relearnt) / 2))
+    log_prior = fit_mixture(_squashed((scores + relearnt) / 2))
+    return np.asarray(log_softmax(log_prior / _SELF_TRAINING_OVERCONFIDENCE, axis=1))
 
 
 def _taught(
@@ -155,13 +167,11 @@ def _taught(
     doubtful = doubtful[np.cumsum(costs[doubtful]) <= teacher.budget - costs[fair].sum()]
     rows = np.concatenate([fair, doubtful])
     verdicts = read(rows, len(fair))
-    if len(rows) == len(texts):
-        return verdicts
     logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
     guesses = corpus.spread(soft_labels(verdicts), rows)
     log_prior = calibrate(guesses, rows, verdicts)
-    log_prior[rows] = verdicts
-    return log_prior
+    log_prior[rows] += teacher.trust * (verdicts - log_prior[rows])
+    return np.asarray(log_softmax(log_prior, axis=1))
 
 
 def teacher_verdicts(vectors: Floats, prototypes: Floats, hints: Floats, fair_count: int) -> Floats:

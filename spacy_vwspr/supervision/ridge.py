@@ -8,7 +8,8 @@ from scipy.sparse.linalg import LinearOperator, cg
 from ..ngrams import BIAS_KEY, Bags, Keys
 
 Floats = NDArray[np.floating]
-_FOLDS = 4
+PENALTY = 1.0
+_FOLDS = 5
 
 
 def to_matrix(bags: Bags, vocabulary: Keys) -> csr_array:
@@ -34,7 +35,7 @@ def feature_scales(matrix: csr_array, salience: Floats) -> NDArray[np.float32]:
     return np.asarray(scales, np.float32)
 
 
-def fit_ridge(features: csr_array, targets: Floats, penalty: float) -> Floats:
+def fit_ridge(features: csr_array, targets: Floats, penalty: float = PENALTY) -> Floats:
     """Weights for each column of `targets`, by conjugate gradients in the dual."""
     transposed, size = features.T, features.shape[0]
     kernel = LinearOperator(
@@ -45,7 +46,7 @@ def fit_ridge(features: csr_array, targets: Floats, penalty: float) -> Floats:
 
 
 def predict_out_of_fold(
-    features: csr_array, rows: NDArray[np.integer], targets: Floats, penalty: float = 2.0
+    features: csr_array, rows: NDArray[np.integer], targets: Floats, penalty: float = PENALTY
 ) -> Floats:
     """Scores for every row, from fits on `rows` that never saw that row's own target.
 

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..ngrams import Bags, Keys
+from ..ngrams import Bags, Keys, find_keys
 
 STARTER_PATH = Path(__file__).parents[1] / "data" / "starter.npz"
 LABELS = ("negative", "positive")
-_TYPICAL_WEIGHT = 0.1
 
 
 @dataclass(frozen=True)
@@ -23,12 +22,12 @@ class Starter:
     slope: float
 
     def weights_for(self, keys: Keys) -> NDArray[np.float32]:
-        rows, known = Bags(keys, np.ones(len(keys), np.float32), np.array([0])).look_up(self.keys)
+        rows, known = find_keys(self.keys, keys)
         return self.weights[rows] * known
 
     def salience(self, keys: Keys) -> NDArray[np.float32]:
-        """How polar each n-gram is thought to be, with about 1 for a typical known word."""
-        return np.sqrt(np.abs(self.weights_for(keys)) / np.float32(_TYPICAL_WEIGHT))
+        """How polar each n-gram is thought to be: about 0.3 for most, 2 for the strongest."""
+        return np.sqrt(np.abs(self.weights_for(keys)))
 
     def polarity(self, bags: Bags) -> NDArray[np.float64]:
         text_ids = np.repeat(np.arange(len(bags)), np.diff(bags.offsets))

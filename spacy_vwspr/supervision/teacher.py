@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ..corpus.sampling import text_key
+from ..defaults import DEFAULT_TEACHER
 from ..errors import VwsprError
 from ..files import atomic_path, digest, fingerprint
 from ..text import clean
 from .keywords import Keywords
 
-DEFAULT_TEACHER = "intfloat/e5-small-v2"
 TEMPLATES = ("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}.")
 _BATCH_TOKENS = 2048
 _TEXTS_PER_CACHE_FILE = 500
@@ -31,6 +31,8 @@ class Teacher:
     name: A model on the Hugging Face hub, or a folder.
     max_tokens: A longer text keeps the first quarter and the last three quarters of this.
     budget: How many tokens of a corpus the teacher reads, about.
+    trust: How much of a text's prior is the teacher's verdict on that very text, from 0 to 1.
+        With more, the n-grams memorise the corpus, and score better on it than on new reviews.
     cache: A folder that keeps finished embeddings, for later and resumed runs.
     """
 
@@ -40,11 +42,13 @@ class Teacher:
         *,
         max_tokens: int = 256,
         budget: int = 800_000,
+        trust: float = 0.0,
         cache: Path | None = None,
     ) -> None:
         self.name = name
         self.max_tokens = max_tokens
         self.budget = budget
+        self.trust = trust
         self.cache = cache
 
     def cost(self, word_count: int) -> int:
@@ -59,7 +63,7 @@ class Teacher:
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text."""
-        keys = [text_key(clean(text)).hex() for text in texts]
+        keys = [text_key(_readable(text)).hex() for text in texts]
         known = self._embedded
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
         queue = sorted(missing, key=lambda key: len(missing[key]))
@@ -142,7 +146,8 @@ class Teacher:
 
 def _readable(text: str) -> str:
     """Clean text, with each emoji spelt out: text encoders seldom know them."""
-    return "".join(map(_spell_symbol, text)) if not (text := clean(text)).isascii() else text
+    text = " ".join(clean(text).split())
+    return text if text.isascii() else "".join(map(_spell_symbol, text))
 
 
 def _spell_symbol(character: str) -> str:

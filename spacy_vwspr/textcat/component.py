@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, cast
 
 import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
@@ -16,7 +16,8 @@ from thinc.types import Floats2d
 
 from ..errors import VwsprError
 from ..model.objective import Objective
-from ..opinions import OpinionExtractor, Rules, install_extensions
+from ..ngrams import Words
+from ..opinions import OpinionExtractor, Rules, get_opinions, install_extensions, set_polarities
 from ..supervision import starter
 from ..supervision.keywords import Keywords
 from ..supervision.teacher import Teacher
@@ -24,6 +25,8 @@ from . import ngram_layer
 from .trainer import Trainer
 
 FORMAT_VERSION = 1
+# Puts the strongest words, such as "excellent", near 1, and mild ones near 0.3.
+_POLARITY_SCALE = 0.08
 _HOW_TO_TRAIN = (
     "Train it with `vwspr train REVIEWS -o MODEL --keywords FILE`, or call `nlp.initialize` "
     "with your reviews and then `nlp.update`."
@@ -63,9 +66,9 @@ def make_textcat(
     """
     own_keywords = None if keywords is None else Keywords.from_dict(keywords)
     textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
-    if pretrained and keywords is None and model.name == ngram_layer.NAME:
+    if pretrained and keywords is None and textcat.reads_ngrams:
         ngram_layer.load_starter_weights(model)
-        textcat.cfg.update(labels=list(starter.LABELS), trained=True)
+        textcat.cfg.update(labels=list(starter.LABELS), polarities=[-1.0, 1.0], trained=True)
     return textcat
 
 
@@ -92,6 +95,7 @@ class VwsprTextcat(TrainablePipe):
             "format": FORMAT_VERSION,
             "labels": keywords.labels if keywords else [],
             "keywords": keywords.by_label if keywords else None,
+            "polarities": [],
             "trained": False,
         }
         install_extensions()
@@ -105,6 +109,11 @@ class VwsprTextcat(TrainablePipe):
         """The keywords that the classifier was, or will be, trained with."""
         return Keywords(self.cfg["keywords"]) if self.cfg["keywords"] else Keywords.from_file()
 
+    @property
+    def reads_ngrams(self) -> bool:
+        """Whether the encoder is the n-gram model, whose weights belong to single words."""
+        return self.model.name == ngram_layer.NAME
+
     def add_label(self, label: str) -> int:
         """Labels come from the keywords, so only those that are there already are accepted."""
         if label not in self.keywords.labels:
@@ -116,31 +125,56 @@ class VwsprTextcat(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc]) -> Floats2d:
         """The probability of each label for each Doc."""
-        if not self.cfg["trained"]:
-            raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
+        self.require_trained()
         docs = list(docs)
         if not docs:
             return self.model.ops.alloc2f(0, len(self.labels))
-        logits = self.model.ops.to_numpy(self.model.predict(docs))
-        scores = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
-        return scores / scores.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return self._softmax(self.model.predict(docs))
+
+    def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats2d:
+        """The same scores for plain texts, which are tokenised only if the encoder needs it."""
+        if not (texts and self.reads_ngrams):
+            return self.predict(map(make_doc, texts))
+        self.require_trained()
+        return self._softmax(ngram_layer.predict_logits(self.model, texts))
+
+    def score_spans(self, spans: Iterable[Span]) -> list[dict[str, float]]:
+        """The scores of sentences or other spans, each read as a text of its own."""
+        docs = [
+            Doc(self.vocab, [token.text for token in span], [bool(t.whitespace_) for t in span])
+            for span in spans
+        ]
+        return [dict(zip(self.labels, row, strict=True)) for row in self.predict(docs).tolist()]
+
+    def word_polarities(self, words: Sequence[str]) -> dict[str, float]:
+        """Each word's learned polarity, from -1 to 1. Empty if the labels are not sentiments."""
+        axis = np.array(self.cfg["polarities"])
+        if not (words and self.reads_ngrams and axis.any()):
+            return {}
+        weights = ngram_layer.weights_of(self.model, Words.from_words([words]).hashes)
+        polarities = np.tanh(_POLARITY_SCALE * weights @ (axis - axis.mean()))
+        return dict(zip(words, polarities.round(2).tolist(), strict=True))
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats2d) -> None:
         for doc, row in zip(docs, scores.tolist(), strict=True):
             doc.cats.update(zip(self.cfg["labels"], row, strict=True))
+            # The first token shows a parse, without a walk over all the others.
+            if len(doc) and doc[0].dep:
+                words = sorted({opinion["word"] for opinion in get_opinions(doc)})
+                set_polarities(doc, self.word_polarities(words))
 
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Optional[Language] = None,
-        keywords: Optional[Keywords] = None,
+        keywords: Optional[dict[str, Any]] = None,
         teacher: Optional[Teacher] = None,
         class_shares: Optional[dict[str, float]] = None,
     ) -> None:
         """Give the whole corpus its weak labels, and set the encoder up for it.
 
-        keywords (Optional[Keywords]): Used in place of the component's own.
+        keywords (Optional[dict]): Used in place of the component's own.
         teacher (Optional[Teacher]): Reads a sample of the corpus, if given.
         class_shares (Optional[dict[str, float]]): Used in place of the estimated shares.
         """
@@ -150,13 +184,27 @@ class VwsprTextcat(TrainablePipe):
             if self.cfg["trained"] and keywords is None:
                 return
             raise VwsprError(f"'{self.name}' needs at least two reviews. {_HOW_TO_TRAIN}")
-        keywords = keywords or self.keywords
-        self.trainer = Trainer(
-            docs, keywords, self.objective, _rules_of(nlp), teacher, class_shares
+        self._start_training(
+            docs,
+            self.keywords if keywords is None else Keywords.from_dict(keywords),
+            _rules_of(nlp),
+            teacher,
+            class_shares,
         )
+
+    def _start_training(
+        self,
+        docs: list[Doc],
+        keywords: Keywords,
+        rules: Rules,
+        teacher: Teacher | None,
+        class_shares: dict[str, float] | None,
+    ) -> None:
+        self.trainer = Trainer(docs, keywords, self.objective, rules, teacher, class_shares)
         self._keyword_docs = [Doc(self.vocab, words=[phrase]) for phrase in keywords.phrases]
-        if "polarities" in self.model.attrs:
-            self.model.attrs["polarities"] = keywords.polarities().tolist()
+        self.cfg["polarities"] = keywords.polarities().tolist()
+        if self.reads_ngrams:
+            self.model.attrs["polarities"] = self.cfg["polarities"]
         # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
         keyword_labels = np.log(0.9 * np.eye(len(keywords.labels)) + 0.1 / len(keywords.labels))
         weak_labels = [self.trainer.log_prior, *2 * [keyword_labels[keywords.classes]]]
@@ -213,6 +261,15 @@ class VwsprTextcat(TrainablePipe):
         self.trainer = None
         super().from_bytes(bytes_data, exclude=exclude)
         return self
+
+    def require_trained(self) -> None:
+        if not self.cfg["trained"]:
+            raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
+
+    def _softmax(self, logits: Floats2d) -> Floats2d:
+        logits = self.model.ops.to_numpy(logits)
+        scores = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
+        return cast(Floats2d, scores / scores.sum(axis=1, keepdims=True))
 
     def _require_known_format(self, cfg: Any) -> None:
         if cfg["format"] > FORMAT_VERSION:

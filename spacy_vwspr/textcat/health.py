@@ -12,7 +12,7 @@ from .component import find_textcat
 
 _REMEDY = "Nothing was saved as the result. Give clearer or more keywords, or more reviews."
 # A class with fewer weak labels than this, or a smaller share, is too rare to judge.
-_MIN_COUNT, _MIN_SHARE = 20, 0.1
+_MIN_COUNT, _MIN_SHARE = 20, 0.03
 _MIN_RECALL = 0.2
 
 
@@ -27,7 +27,7 @@ def check_health(nlp: Language, after_steps: int = 0) -> Language:
     trainer, keywords = textcat.trainer, textcat.keywords
     if trainer is not None and trainer.steps < after_steps:
         return nlp
-    scores = textcat.predict(map(nlp.make_doc, keywords.phrases))
+    scores = textcat.predict_texts(keywords.phrases, nlp.make_doc)
     right = (scores.argmax(axis=1) == keywords.classes) & np.isfinite(scores).all(axis=1)
     for number, label in enumerate(keywords.labels):
         if right[keywords.classes == number].mean() <= 0.5:

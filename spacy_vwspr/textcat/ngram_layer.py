@@ -1,7 +1,7 @@
 """The n-gram encoder as a thinc model from Docs to class logits."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, cast
 
@@ -9,6 +9,7 @@ import numpy as np
 import srsly
 import torch
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
@@ -16,13 +17,18 @@ from thinc.shims import PyTorchShim
 from thinc.types import Floats2d
 
 from ..model.ngram_encoder import NgramLinear
-from ..ngrams import BIAS_KEY, BIAS_VALUE, Keys, bag_texts
+from ..ngrams import BIAS_KEY, BIAS_VALUE, Keys, bag_texts, find_keys
 from ..supervision.calibration import fit_slope_and_biases
-from ..supervision.ridge import common_keys, feature_scales, to_matrix
+from ..supervision.ridge import Floats, common_keys, feature_scales, fit_ridge, to_matrix
 from ..supervision.starter import load_starter
 from .doc_cache import DocCache
 
 NAME = "vwspr_ngram_encoder"
+_USUAL_BATCH = 256
+# Of the loss in one logit, averaged over documents, most of which the model is sure of.
+_CURVATURE = 0.1
+# Low, since the weak labels were predicted out of fold and hold little noise to memorise.
+_START_PENALTY = 0.2
 Encoder = Model[list[Doc], Floats2d]
 Features = tuple[NDArray[np.int64], NDArray[np.float32]]
 
@@ -54,6 +60,20 @@ def load_starter_weights(model: Encoder) -> None:
     _replace_weights(model, starter.keys, NgramLinear(torch.tensor(weights, dtype=torch.float32)))
 
 
+def predict_logits(model: Encoder, texts: Iterable[str]) -> Floats2d:
+    """The encoder reads text alone, so it needs no tokenizer."""
+    bags = bag_texts(texts)
+    inputs = (*bags.look_up(model.attrs["keys"]), bags.offsets)
+    return cast(Floats2d, model.layers[0].predict(inputs))
+
+
+def weights_of(model: Encoder, keys: Keys) -> NDArray[np.float32]:
+    """Each n-gram's weight for each class: zero for one that the model does not know."""
+    rows, known = find_keys(model.attrs["keys"], keys)
+    module = cast(PyTorchShim, model.layers[0].shims[0])._model
+    return np.asarray(module.weights(torch.from_numpy(rows)).cpu().numpy() * known[:, None])
+
+
 def _replace_weights(model: Encoder, keys: Keys, module: NgramLinear) -> None:
     shim = cast(PyTorchShim, model.layers[0].shims[0])
     shim._model = module.to(shim.device)
@@ -61,7 +81,7 @@ def _replace_weights(model: Encoder, keys: Keys, module: NgramLinear) -> None:
 
 
 def _initialize(model: Encoder, X: list[Doc] | None = None, Y: Floats2d | None = None) -> None:
-    """Take the vocabulary from the corpus X, and fit the starter model to its weak labels Y."""
+    """Take the vocabulary from the corpus X, and start from a fit to its weak labels Y."""
     if X is None or Y is None:
         return
     bags, starter = bag_texts(doc.text for doc in X), load_starter()
@@ -73,27 +93,38 @@ def _initialize(model: Encoder, X: list[Doc] | None = None, Y: Floats2d | None =
         salience = starter.salience(keys)
     matrix = to_matrix(bags, keys)
     weights = np.outer(starter.weights_for(keys), polarities)
-    slope, biases = fit_slope_and_biases(matrix @ weights, model.ops.to_numpy(Y))
+    logits = model.ops.to_numpy(Y)
+    slope, biases = fit_slope_and_biases(matrix @ weights, logits)
     weights *= slope
     weights[BIAS_KEY] += biases / BIAS_VALUE
-    module = NgramLinear(
-        torch.tensor(weights, dtype=torch.float32),
-        torch.from_numpy(feature_scales(matrix, salience)),
-        decay=model.attrs["l2"] / len(X),
-    )
-    _replace_weights(model, keys, module)
+    freedom = feature_scales(matrix, salience)
+    # Least squares learns from the sure documents too, which give the objective no gradient.
+    residuals = logits - matrix @ weights
+    residuals -= residuals.mean(axis=1, keepdims=True)
+    features = csr_array(matrix.multiply(freedom))
+    weights += freedom[:, None] * fit_ridge(features, residuals, _START_PENALTY)
+    arrays = weights, _stable_scales(matrix, freedom), model.attrs["l2"] / (len(X) * freedom**2)
+    tensors = (torch.tensor(array, dtype=torch.float32) for array in arrays)
+    _replace_weights(model, keys, NgramLinear(*tensors))
+
+
+def _stable_scales(matrix: csr_array, freedom: Floats) -> Floats:
+    """Shorter steps for common n-grams, whose gradients add up over a batch and would overshoot.
+
+    The divisor bounds the curvature of the loss, by Gershgorin's theorem, on any corpus.
+    """
+    mean_overlap = freedom * (matrix.T @ (matrix @ freedom)) / matrix.shape[0]
+    return np.asarray(freedom / np.sqrt(1 + _CURVATURE * _USUAL_BATCH * mean_overlap))
 
 
 def _forward(
     model: Encoder, docs: list[Doc], is_train: bool
 ) -> tuple[Floats2d, Callable[..., Any]]:
-    keys = model.attrs["keys"]
-    if is_train:
-        rows, values = zip(*model.attrs["cache"].get(docs, partial(_features, keys)), strict=True)
-        inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
-    else:
-        bags = bag_texts(doc.text for doc in docs)
-        inputs = (*bags.look_up(keys), bags.offsets)
+    if not is_train:
+        return predict_logits(model, (doc.text for doc in docs)), lambda gradient: []
+    features = model.attrs["cache"].get(docs, partial(_features, model.attrs["keys"]))
+    rows, values = zip(*features, strict=True)
+    inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
     return model.layers[0](inputs, is_train)
 
 
@@ -123,7 +154,7 @@ def _convert_outputs(
 
 def _serialize(module: NgramLinear) -> bytes:
     # A plain array: torch's own format is a pickle.
-    return bytes(srsly.msgpack_dumps({"weights": module.weights.cpu().numpy()}))
+    return bytes(srsly.msgpack_dumps({"weights": module.weights().cpu().numpy()}))
 
 
 def _deserialize(module: NgramLinear, data: bytes, device: torch.device) -> NgramLinear:

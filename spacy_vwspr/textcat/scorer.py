@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from spacy.training import Example
 from spacy.util import registry
 
+_CALIBRATION_BINS = 15
+
 
 @dataclass(frozen=True)
 class Confusion:
@@ -49,6 +51,26 @@ class Confusion:
     @property
     def accuracy(self) -> float:
         return float(self.counts.trace() / self.counts.sum())
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Predictions grouped by their score, in bins of equal width. Empty bins are left out."""
+
+    counts: NDArray[np.int64]
+    confidence: NDArray[np.float64]
+    accuracy: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, confidence: NDArray[np.float64], is_right: NDArray[np.bool_]) -> "Calibration":
+        bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
+        _, groups, counts = np.unique(bins, return_inverse=True, return_counts=True)
+        return cls(counts, *(np.bincount(groups, x) / counts for x in (confidence, is_right)))
+
+    @property
+    def error(self) -> float:
+        """The expected calibration error."""
+        return float(np.average(np.abs(self.confidence - self.accuracy), weights=self.counts))
 
 
 def top_label(cats: dict[str, float], labels: Sequence[str]) -> str:

@@ -5,10 +5,11 @@ from typing import Optional
 
 from spacy.util import registry
 
+from ..defaults import DEFAULT_TEACHER
 from ..errors import VwsprError
 from ..model.objective import Objective
 from ..supervision.keywords import Keywords
-from ..supervision.teacher import DEFAULT_TEACHER, Teacher
+from ..supervision.teacher import Teacher
 
 
 @registry.misc("spacy-vwspr.Objective.v1")
@@ -21,7 +22,7 @@ def make_objective(
     delta: float = 0.1,
     opinion_samples: int = 5,
     negative_samples: int = 200,
-    pretrain_steps: int = 100,
+    pretrain_steps: int = 40,
 ) -> Objective:
     """The VWS-PR objective. docs/method.md explains each setting."""
     if opinion_samples < 1 or negative_samples < 1:
@@ -40,9 +41,9 @@ def make_objective(
 
 
 @registry.misc("spacy-vwspr.Keywords.v1")
-def read_keywords(path: Optional[str] = None) -> Keywords:
+def read_keywords(path: Optional[str] = None) -> dict[str, list[str]]:
     """The keywords in a YAML file, or with no path the default ones."""
-    return Keywords.from_file(path)
+    return Keywords.from_file(path).by_label
 
 
 @registry.misc("spacy-vwspr.Teacher.v1")
@@ -50,9 +51,16 @@ def make_teacher(
     name: Optional[str] = DEFAULT_TEACHER,
     max_tokens: int = 256,
     budget: int = 800_000,
+    trust: float = 0.0,
     cache: Optional[str] = None,
 ) -> Optional[Teacher]:
     """A teacher, or none if `name` is null or "none"."""
     if not name or name.lower() == "none":
         return None
-    return Teacher(name, max_tokens=max_tokens, budget=budget, cache=Path(cache) if cache else None)
+    return Teacher(
+        name,
+        max_tokens=max_tokens,
+        budget=budget,
+        trust=trust,
+        cache=Path(cache) if cache else None,
+    )

@@ -23,7 +23,7 @@ from .doc_cache import DocCache
 # Weak labels are never certain, and J would chase a log-probability of minus infinity.
 _MIN_PROBABILITY = 0.01
 _OPINION_LEARN_RATE = 0.003
-_CHECK_SAMPLE = 500
+_CHECK_SAMPLE = 2000
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,10 @@ from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training_loop
 
-from ..corpus.parsing import parse_corpus
+from ..corpus.parsing import find_parser, parse_corpus
 from ..corpus.reading import Corpus
 from ..corpus.shards import MANIFEST
+from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET, DEFAULT_TEACHER
 from ..errors import VwsprError
 from ..files import require_writable
 from ..ngrams import Words
@@ -35,11 +36,11 @@ def train_pipeline(
     output: Path,
     *,
     keywords: Path | None = None,
-    preset: str = "efficiency",
-    teacher: str | None,
+    preset: str = DEFAULT_PRESET,
+    teacher: str | None = DEFAULT_TEACHER,
     class_shares: Mapping[str, float] | None = None,
     dev: Path | None = None,
-    parser: str = "en_core_web_sm",
+    parser: str = DEFAULT_PARSER,
     seed: int = 0,
     cache: Path | None = None,
 ) -> Language:
@@ -50,6 +51,7 @@ def train_pipeline(
     """
     config_path = preset_path(preset)
     require_pipeline_output(output)
+    find_parser(parser)
     parsed_keywords = Keywords.from_file(keywords)
     if class_shares:
         resolve_shares(class_shares, parsed_keywords.labels)

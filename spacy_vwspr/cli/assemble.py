@@ -1,0 +1,19 @@
+from typing import Annotated
+
+from typer import Argument
+
+from ..defaults import DEFAULT_PARSER
+from .options import Parser, PipelineOutput
+
+
+def assemble(
+    classifier: Annotated[str, Argument(help="The model-last folder of `spacy train`.")],
+    output: PipelineOutput,
+    parser: Parser = DEFAULT_PARSER,
+) -> None:
+    """Join a parser and the extractor to a classifier from `spacy train`."""
+    from ..workflow import assembly
+    from ..workflow.loading import load_pipeline
+
+    assembly.assemble(load_pipeline(classifier, parse=False), output, parser)
+    print(f"Saved the pipeline to {output}.")

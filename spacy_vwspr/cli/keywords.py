@@ -1,0 +1,64 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ..files import require_file_output, write_text
+from .console import print_table
+from .options import CorpusPath, KeywordsFile, TextColumns
+
+if TYPE_CHECKING:
+    from ..supervision.advice import Advice
+
+
+def keywords(
+    corpus: CorpusPath,
+    keywords: KeywordsFile = None,
+    text_columns: TextColumns = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="Write the keywords and suggestions here.")
+    ] = None,
+    suggestions: Annotated[int, Option(min=0, help="How many to make for each class.")] = 10,
+) -> None:
+    """Show how keywords fit a corpus, and suggest more."""
+    from ..corpus.reading import Corpus
+    from ..supervision.advice import advise
+    from ..supervision.keywords import Keywords
+    from ..supervision.language import require_english
+
+    if output is not None:
+        require_file_output(output, corpus)
+    given = Keywords.from_file(keywords)
+    texts = Corpus(corpus, text_columns or []).texts()
+    require_english(texts, corpus)
+    advice = advise(texts, given, suggestions)
+    _print_coverage(advice)
+    print(f"\n{advice.to_yaml()}", end="")
+    if output is not None:
+        write_text(output, advice.to_yaml())
+        print(f"\nWrote the keywords file {output}.")
+
+
+def _print_coverage(advice: "Advice") -> None:
+    print(f"{advice.covered / advice.total:.0%} of the {advice.total:,} reviews hold a keyword.")
+    print_table(
+        ("label", "keyword", "reviews", "coverage", "conflicts", "agreement"),
+        [
+            (
+                item.label,
+                item.phrase,
+                f"{item.count:,}",
+                f"{item.count / advice.total:.1%}",
+                f"{item.conflicts:,}",
+                "-" if item.agreement is None else f"{item.agreement:.0%}",
+            )
+            for item in advice.coverage
+        ],
+    )
+    print(f"Conflicts: {advice.conflicted:,} reviews hold keywords of more than one class.")
+    for first, second, count in advice.clashes[:5]:
+        print(f"  {first} + {second}: {count:,}")
+    if unseen := [item.phrase for item in advice.coverage if not item.count]:
+        print(f"Never occur: {', '.join(unseen)}")
+    if misleading := [item.phrase for item in advice.coverage if item.is_misleading]:
+        print(f"Found mostly in reviews of another class: {', '.join(misleading)}")

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..defaults import DEFAULT_PARSER
+from .options import Cache, CorpusPath, KeywordsFile, Parser, TextColumns
+
+
+def parse(
+    corpus: CorpusPath,
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the parsed corpus.")],
+    keywords: KeywordsFile = None,
+    text_columns: TextColumns = None,
+    parser: Parser = DEFAULT_PARSER,
+    cache: Cache = None,
+) -> None:
+    """Check and parse a corpus, for `spacy train`."""
+    from ..corpus.reading import Corpus
+    from ..workflow.training import prepare_corpus
+
+    source = Corpus(corpus, text_columns or [])
+    prepare_corpus(source, output, keywords=keywords, parser=parser, cache=cache)
+    print(f"Saved the parsed corpus to {output}.")

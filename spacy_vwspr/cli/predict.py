@@ -1,0 +1,38 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from .options import CorpusPath, Model, TextColumns
+
+
+def predict(
+    model: Model,
+    corpus: CorpusPath,
+    output: Annotated[
+        Path,
+        Option(
+            "--output", "-o", help=".csv, .tsv, .xlsx, .jsonl, .parquet, or - for standard output."
+        ),
+    ] = Path("-"),
+    text_columns: TextColumns = None,
+    opinion_words: Annotated[
+        bool, Option("--opinion-words", help="Add the opinion words. Parsing is far slower.")
+    ] = False,
+    prefix: Annotated[str, Option(help="Goes before the name of each new column.")] = "",
+) -> None:
+    """Write each row with its own columns, its label and its scores."""
+    from ..corpus.reading import Corpus
+    from ..corpus.writing import require_table_output
+    from ..workflow.loading import load_pipeline
+    from ..workflow.prediction import predict_file
+
+    target = None if output == Path("-") else output
+    if target is not None:
+        require_table_output(target, corpus)
+    reviews = Corpus(corpus, text_columns or [])
+    nlp = load_pipeline(model, parse=opinion_words)
+    count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)
+    if target is not None:
+        print(f"Wrote {count:,} rows to {target}.", file=sys.stderr)

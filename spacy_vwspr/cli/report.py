@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..files import require_file_output, write_text
+from .options import CorpusPath, LabelColumn, Model, TextColumns
+
+
+def report(
+    model: Model,
+    corpus: CorpusPath,
+    output: Annotated[Path, Option("--output", "-o", help="The page to write.")] = Path(
+        "report.html"
+    ),
+    text_columns: TextColumns = None,
+    label_column: LabelColumn = None,
+) -> None:
+    """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
+    from ..corpus.reading import Corpus
+    from ..report.page import render_report
+    from ..workflow.loading import load_pipeline
+
+    require_file_output(output, corpus)
+    source = Corpus(corpus, text_columns or [])
+    page = render_report(load_pipeline(model, parse=True), source, model, label_column)
+    write_text(output, page)
+    print(f"Wrote the report to {output}.")

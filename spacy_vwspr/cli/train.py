@@ -1,0 +1,59 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET, DEFAULT_TEACHER
+from ..errors import VwsprError
+from .options import Cache, CorpusPath, KeywordsFile, Parser, PipelineOutput, TextColumns
+
+
+def train(
+    corpus: CorpusPath,
+    output: PipelineOutput,
+    keywords: KeywordsFile = None,
+    text_columns: TextColumns = None,
+    preset: Annotated[str, Option(help="The training config.")] = DEFAULT_PRESET,
+    teacher: Annotated[str, Option(help="A Hugging Face encoder, or a folder.")] = DEFAULT_TEACHER,
+    no_teacher: Annotated[bool, Option("--no-teacher", help="Download no transformer.")] = False,
+    class_share: Annotated[
+        list[str] | None,
+        Option(metavar="LABEL=SHARE", help="A known share, such as positive=0.8. May be repeated."),
+    ] = None,
+    dev: Annotated[Path | None, Option(help="Labelled reviews, only ever reported on.")] = None,
+    parser: Parser = DEFAULT_PARSER,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
+    cache: Cache = None,
+) -> None:
+    """Train a pipeline on unlabelled reviews."""
+    if no_teacher and teacher != DEFAULT_TEACHER:
+        raise VwsprError("--teacher and --no-teacher contradict each other. Give one of them.")
+    shares = dict(map(_parse_share, class_share or []))
+
+    from ..corpus.reading import Corpus
+    from ..workflow.training import train_pipeline
+
+    train_pipeline(
+        Corpus(corpus, text_columns or []),
+        output,
+        keywords=keywords,
+        preset=preset,
+        teacher=None if no_teacher else teacher,
+        class_shares=shares,
+        dev=dev,
+        parser=parser,
+        seed=seed,
+        cache=cache,
+    )
+    print(f"Saved the pipeline to {output}.")
+
+
+def _parse_share(text: str) -> tuple[str, float]:
+    label, _, share = text.rpartition("=")
+    try:
+        number = float(share.removesuffix("%").replace(",", "."))
+    except ValueError:
+        label = ""
+    if not label:
+        raise VwsprError(f"Cannot read the class share '{text}'. Write it as positive=0.8.")
+    return label.strip(), number / 100 if share.endswith("%") else number

@@ -1,0 +1,105 @@
+"""What reviewers praise and criticise: opinions gathered by their target."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+
+from ..corpus.parsing import tidy
+from ..corpus.sampling import sample_within
+from ..opinions import get_opinions
+from ..textcat import find_textcat
+from ..workflow.prediction import phrase_of
+
+_PARSE_WORDS = 300_000
+_MIN_POLARITY = 0.2
+_EXAMPLE_WORDS = range(4, 31)
+# Words that stand for anything, and so tell the reader nothing.
+_VAGUE = STOP_WORDS | set(
+    "thing things way ways lot lots bit one ones kind sort part parts time times day days "
+    "reason idea point luck sense thanks stars star".split()
+)
+
+
+@dataclass
+class Target:
+    """One thing, and the opinions of it on one side. Each review counts once."""
+
+    spellings: Counter[str] = field(default_factory=Counter)
+    phrases: Counter[str] = field(default_factory=Counter)
+    reviews: set[int] = field(default_factory=set)
+    sentences: dict[str, str] = field(default_factory=dict)
+    opposed: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.spellings.most_common(1)[0][0]
+
+    @property
+    def top_phrases(self) -> list[str]:
+        return [phrase for phrase, _ in self.phrases.most_common(4)]
+
+    @property
+    def examples(self) -> list[str]:
+        sentences = (self.sentences.get(phrase) for phrase, _ in self.phrases.most_common())
+        return list(dict.fromkeys(filter(None, sentences)))[:2]
+
+
+@dataclass(frozen=True)
+class Targets:
+    praised: list[Target]
+    criticised: list[Target]
+    reviews_read: int
+
+
+def find_targets(nlp: Language, texts: Sequence[str], limit: int = 10) -> Targets:
+    """The targets with the most praise and the most criticism, in a sample of distinct texts."""
+    sample = sample_within(texts, [text.count(" ") + 1 for text in texts], _PARSE_WORDS)
+    docs = nlp.pipe((tidy(texts[i]) for i in sample), batch_size=32)
+    sides: dict[bool, dict[str, Target]] = {True: {}, False: {}}
+    bar = tqdm(docs, total=len(sample), desc="Parsing", unit=" reviews", disable=None, leave=False)
+    for review, doc in enumerate(bar):
+        for name, phrase, is_praise, sentence in _judgements(nlp, doc):
+            target = sides[is_praise].setdefault(_singular(name), Target())
+            target.spellings[name] += 1
+            target.phrases[phrase] += 1
+            target.reviews.add(review)
+            if len(sentence.split()) in _EXAMPLE_WORDS:
+                target.sentences.setdefault(phrase, sentence)
+    for is_praise, targets in sides.items():
+        for key, target in targets.items():
+            target.opposed = len(sides[not is_praise].get(key, Target()).reviews)
+    praised, criticised = (
+        sorted(sides[side].values(), key=lambda target: -len(target.reviews))[:limit]
+        for side in (True, False)
+    )
+    return Targets(praised, criticised, len(sample))
+
+
+def _judgements(nlp: Language, doc: Doc) -> Iterator[tuple[str, str, bool, str]]:
+    """Each polar opinion of a named thing, if its sentence as a whole bears it out.
+
+    That check drops "if you want good food, go elsewhere".
+    """
+    textcat = find_textcat(nlp)
+    opinions = [
+        (opinion, opinion["target"], (opinion["polarity"] > 0) != opinion["negated"])
+        for opinion in get_opinions(doc)
+        if opinion["target"] and opinion["target"] not in _VAGUE and len(opinion["target"]) > 1
+        if opinion["polarity"] and abs(opinion["polarity"]) >= _MIN_POLARITY
+    ]
+    sentences = [doc[opinion["index"]].sent.text for opinion, _, _ in opinions]
+    tones = textcat.predict_texts(sentences, nlp.make_doc) @ np.array(textcat.cfg["polarities"])
+    for (opinion, name, is_praise), sentence, tone in zip(opinions, sentences, tones, strict=True):
+        if (tone > 0) == is_praise:
+            yield name, phrase_of(opinion), is_praise, sentence
+
+
+def _singular(noun: str) -> str:
+    """Only a key to group by, so "glass" may become "glas"."""
+    return noun.removesuffix("s") if len(noun) > 3 else noun

@@ -1,0 +1,63 @@
+"""Scoring a pipeline against a file's gold labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.language import Language
+
+from ..corpus.reading import Corpus, Review
+from ..errors import VwsprError
+from ..supervision.language import require_english
+from ..textcat import find_textcat
+from ..textcat.scorer import Calibration, Confusion
+from .prediction import score_texts
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    confusion: Confusion
+    calibration: Calibration
+    unlabelled: int
+
+    @classmethod
+    def of(
+        cls, labels: Sequence[str], gold: Sequence[str | None], scores: NDArray[np.float64]
+    ) -> "Evaluation":
+        rows = [row for row, label in enumerate(gold) if label is not None]
+        pairs = [(str(gold[row]), labels[scores[row].argmax()]) for row in rows]
+        is_right = np.array([truth == guess for truth, guess in pairs])
+        calibration = Calibration.of(scores[rows].max(axis=1), is_right)
+        return cls(Confusion.of(labels, pairs), calibration, len(gold) - len(rows))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "macro_f1": self.confusion.macro_f1,
+            "accuracy": self.confusion.accuracy,
+            "calibration_error": self.calibration.error,
+            "per_class": self.confusion.per_class,
+            "labels": list(self.confusion.labels),
+            "confusion": self.confusion.counts.tolist(),
+            "scored": int(self.confusion.counts.sum()),
+            "unlabelled": self.unlabelled,
+        }
+
+
+def evaluate_file(
+    nlp: Language, corpus: Corpus, label_column: str | None = None, *, require_gold: bool = True
+) -> tuple[Evaluation | None, list[Review], NDArray[np.float64]]:
+    """The scores against gold, if there is any, then each review with text and its scores."""
+    labels = find_textcat(nlp).labels
+    reviews = corpus.reviews_with_text()
+    texts = [review.text for review in reviews]
+    require_english(texts, corpus.path)
+    gold = corpus.gold_labels(reviews, labels, label_column) or []
+    if require_gold and not any(gold):
+        raise VwsprError(
+            f"{corpus.path} has no gold labels. Name their column with --label-column, or use "
+            "`vwspr report`, which needs none."
+        )
+    scores = score_texts(nlp, texts)
+    return Evaluation.of(labels, gold, scores) if any(gold) else None, reviews, scores
