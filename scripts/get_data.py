@@ -97,8 +97,13 @@ def main(
     name: Annotated[str, typer.Argument(help=f"One of {', '.join(SOURCES)}.")],
     output: Path,
     size: Annotated[int, typer.Option(min=0, help="Reviews to keep; 0 for the usual number.")] = 0,
+    needed: Annotated[
+        Path | None, typer.Option(help="Do nothing unless this is the output.")
+    ] = None,
     downloads: Path = Path("assets/downloads"),
 ) -> None:
+    if needed not in (None, output):
+        return
     if name not in SOURCES:
         raise VwsprError(f"There is no data set '{name}'. Choose from {', '.join(SOURCES)}.")
     source = SOURCES[name]

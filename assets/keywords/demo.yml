@@ -1,3 +1,3 @@
-# Keywords for film reviews. Copy this file to write your own.
-positive: [great, excellent, wonderful, brilliant, best]
-negative: [awful, terrible, boring, worst, bad, waste of time]
+# The demo uses the default keywords. Copy this file to write your own.
+positive: [great, excellent, amazing, wonderful, fantastic, perfect, best, awesome]
+negative: [terrible, awful, horrible, worst, bad, poor, disappointing, useless]

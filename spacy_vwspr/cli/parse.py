@@ -12,6 +12,7 @@ def parse(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the parsed corpus.")],
     keywords: KeywordsFile = None,
     text_columns: TextColumns = None,
+    teacher: Annotated[str | None, Option(help="A teacher to check before parsing.")] = None,
     parser: Parser = DEFAULT_PARSER,
     cache: Cache = None,
 ) -> None:
@@ -20,5 +21,5 @@ def parse(
     from ..workflow.training import prepare_corpus
 
     source = Corpus(corpus, text_columns or [])
-    prepare_corpus(source, output, keywords=keywords, parser=parser, cache=cache)
+    prepare_corpus(source, output, keywords=keywords, teacher=teacher, parser=parser, cache=cache)
     print(f"Saved the parsed corpus to {output}.")

@@ -34,10 +34,11 @@ class Corpus:
 
     def __init__(self, path: Path, text_columns: Sequence[str] = ()) -> None:
         self.path = path
-        self.named_columns = text_columns
+        # The project passes its unset variables as empty names.
+        self.named_columns = [name for name in text_columns if name]
         usable: dict[int, list[str]] = {}
         errors = []
-        tables = open_tables(path, text_columns)
+        tables = open_tables(path, self.named_columns)
         for number, table in enumerate(tables):
             try:
                 usable[number] = self._choose_text_columns(table)

@@ -57,8 +57,7 @@ def train_pipeline(
         resolve_shares(class_shares, parsed_keywords.labels)
     texts = checked_texts(corpus, parsed_keywords)
     dev_columns = _check_dev(dev, corpus, parsed_keywords) if dev else None
-    if (loadable := make_teacher(teacher)) is not None:
-        loadable.load()
+    _check_teacher(teacher)
 
     work = output.resolve().with_name(f".{output.resolve().name}.vwspr-work")
     parse_corpus(texts, work / "train", parser=parser, cache=cache or work)
@@ -86,13 +85,20 @@ def train_classifier(config_path: Path, overrides: dict[str, Any], quiet: bool =
 
 
 def prepare_corpus(
-    corpus: Corpus, output: Path, *, keywords: Path | None, parser: str, cache: Path | None
+    corpus: Corpus,
+    output: Path,
+    *,
+    keywords: Path | None,
+    teacher: str | None,
+    parser: str,
+    cache: Path | None,
 ) -> None:
     """The first half of `train_pipeline`, for those who then run `spacy train` themselves."""
     require_writable(output)
     if output.is_file() or (any(output.glob("*")) and not (output / MANIFEST).is_file()):
         raise VwsprError(f"{output} exists and is not a prepared corpus. Choose another output.")
     texts = checked_texts(corpus, Keywords.from_file(keywords))
+    _check_teacher(teacher)
     with tempfile.TemporaryDirectory() as scratch:
         parse_corpus(texts, output, parser=parser, cache=cache or Path(scratch))
 
@@ -113,6 +119,11 @@ def checked_texts(corpus: Corpus, keywords: Keywords) -> list[str]:
     require_english(texts, corpus.path)
     keywords.require_evidence(Words.from_texts(texts))
     return texts
+
+
+def _check_teacher(name: str | None) -> None:
+    if (teacher := make_teacher(name)) is not None:
+        teacher.load()
 
 
 def _check_dev(path: Path, corpus: Corpus, keywords: Keywords) -> list[str]:

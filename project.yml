@@ -1,0 +1,100 @@
+title: "spacy-vwspr: a sentiment pipeline from keywords and unlabelled reviews"
+description: >
+  `spacy project run all` parses a corpus, trains the classifier with no labels, assembles the
+  pipeline, scores it and writes a report. To change a variable, name the folder too:
+  `spacy project run all . --vars.corpus reviews.csv`.
+
+vars:
+  # A public corpus: demo, or one of the paper's: imdb, yelp, amazon.
+  dataset: "demo"
+  # How many of its reviews to use. With 0: 6,000 of the demo, and as many as the paper of the rest.
+  size: 0
+  # Set this to your own file, and no public corpus is fetched.
+  corpus: "corpus/public.jsonl"
+  # Needed only if the text column is not plain. A title is read before the text.
+  text_column: ""
+  title_column: ""
+  keywords: "assets/keywords/${vars.dataset}.yml"
+  preset: "efficiency"
+  # A Hugging Face encoder, a folder, or "none".
+  teacher: "intfloat/e5-small-v2"
+  parser: "en_core_web_sm"
+  seed: 0
+  name: "vwspr"
+  version: "0.1.0"
+
+directories: ["corpus", "training", "metrics", "packages"]
+
+workflows:
+  all: [parser, data, parse, train, assemble, evaluate, report]
+
+commands:
+  - name: parser
+    help: "Install the parser, if it is missing"
+    script:
+      - python -m spacy_vwspr get-parser "${vars.parser}"
+
+  - name: data
+    help: "Fetch, check and sample the public corpus, unless you gave your own"
+    script:
+      - >-
+        python scripts/get_data.py "${vars.dataset}" corpus/public.jsonl --size ${vars.size}
+        --needed "${vars.corpus}"
+    deps: [scripts/get_data.py]
+
+  - name: parse
+    help: "Check the reviews, keywords and teacher, then parse once on all cores"
+    script:
+      - >-
+        python -m spacy_vwspr parse "${vars.corpus}" -o corpus/train
+        --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --keywords "${vars.keywords}" --teacher "${vars.teacher}" --parser "${vars.parser}"
+        --cache training/cache
+    # With no outputs listed it always runs. Its own cache also notices an upgraded parser.
+
+  - name: train
+    help: "Train the classifier with the VWS-PR objective"
+    script:
+      - >-
+        python -m spacy train "configs/${vars.preset}.cfg" -o training/classifier
+        --paths.train corpus/train --paths.keywords "${vars.keywords}" --paths.cache training/cache
+        --initialize.components.vwspr_textcat.teacher.name "${vars.teacher}"
+        --system.seed ${vars.seed}
+    deps: [corpus/train, "${vars.keywords}", "configs/${vars.preset}.cfg"]
+    outputs: [training/classifier/model-last]
+
+  - name: assemble
+    help: "Join the parser, the extractor and the classifier in training/model"
+    script:
+      - >-
+        python -m spacy_vwspr assemble training/classifier/model-last -o training/model
+        --parser "${vars.parser}"
+    deps: [training/classifier/model-last, corpus/train]
+    outputs: [training/model]
+
+  - name: evaluate
+    help: "Print the score, if the corpus has labels, and a few predictions"
+    script:
+      - >-
+        python -m spacy_vwspr evaluate training/model "${vars.corpus}" -o metrics/scores.json
+        --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --examples 6 --allow-unlabelled
+    deps: [training/model]
+
+  - name: report
+    help: "Write metrics/report.html"
+    script:
+      - >-
+        python -m spacy_vwspr report training/model "${vars.corpus}" -o metrics/report.html
+        --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+    deps: [training/model, "${vars.corpus}"]
+    outputs: [metrics/report.html]
+
+  - name: package
+    help: "Build a wheel of the pipeline in packages/"
+    script:
+      - >-
+        python -m spacy package training/model packages --name "${vars.name}"
+        --version "${vars.version}" --build wheel --force
+    deps: [training/model]
+    outputs: ["packages/en_${vars.name}-${vars.version}"]
