@@ -30,9 +30,8 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
         sys.exit(f"Error: {error}")
     except OSError as error:
         place = f" at {os.fsdecode(error.filename)}" if error.filename else ""
-        sys.exit(
-            f"Error: {error.strerror or error}{place}. Check the path, its permissions and free space."
-        )
+        remedy = "Check the path, its permissions and free space."
+        sys.exit(f"Error: {error.strerror or error}{place}. {remedy}")
 
 
 def _format_warning(message: Warning | str, *_: Any, **__: Any) -> str:

@@ -24,6 +24,10 @@ KeywordsFile = Annotated[
         "--keywords", help="YAML: each label with its words. By default, positive and negative."
     ),
 ]
+PresetName = Annotated[str, Option("--preset", help="efficiency, accuracy or paper.")]
+Teacher = Annotated[
+    str | None, Option(help="A Hugging Face encoder or a folder. By default, the preset's own.")
+]
 Parser = Annotated[str, Option(help="The spaCy pipeline that parses.")]
 Cache = Annotated[Path | None, Option(help="A folder that keeps slow work for later runs.")]
 PipelineOutput = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..defaults import DEFAULT_PARSER
-from .options import Cache, CorpusPath, KeywordsFile, Parser, TextColumns
+from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
+from .options import Cache, CorpusPath, KeywordsFile, Parser, PresetName, Teacher, TextColumns
 
 
 def parse(
@@ -12,7 +12,8 @@ def parse(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the parsed corpus.")],
     keywords: KeywordsFile = None,
     text_columns: TextColumns = None,
-    teacher: Annotated[str | None, Option(help="A teacher to check before parsing.")] = None,
+    preset: PresetName = DEFAULT_PRESET,
+    teacher: Teacher = None,
     parser: Parser = DEFAULT_PARSER,
     cache: Cache = None,
 ) -> None:
@@ -21,5 +22,13 @@ def parse(
     from ..workflow.training import prepare_corpus
 
     source = Corpus(corpus, text_columns or [])
-    prepare_corpus(source, output, keywords=keywords, teacher=teacher, parser=parser, cache=cache)
+    prepare_corpus(
+        source,
+        output,
+        keywords=keywords,
+        preset=preset,
+        teacher=teacher,
+        parser=parser,
+        cache=cache,
+    )
     print(f"Saved the parsed corpus to {output}.")

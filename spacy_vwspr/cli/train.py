@@ -3,9 +3,18 @@ from typing import Annotated
 
 from typer import Option
 
-from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET, DEFAULT_TEACHER
+from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
 from ..errors import VwsprError
-from .options import Cache, CorpusPath, KeywordsFile, Parser, PipelineOutput, TextColumns
+from .options import (
+    Cache,
+    CorpusPath,
+    KeywordsFile,
+    Parser,
+    PipelineOutput,
+    PresetName,
+    Teacher,
+    TextColumns,
+)
 
 
 def train(
@@ -13,8 +22,8 @@ def train(
     output: PipelineOutput,
     keywords: KeywordsFile = None,
     text_columns: TextColumns = None,
-    preset: Annotated[str, Option(help="The training config.")] = DEFAULT_PRESET,
-    teacher: Annotated[str, Option(help="A Hugging Face encoder, or a folder.")] = DEFAULT_TEACHER,
+    preset: PresetName = DEFAULT_PRESET,
+    teacher: Teacher = None,
     no_teacher: Annotated[bool, Option("--no-teacher", help="Download no transformer.")] = False,
     class_share: Annotated[
         list[str] | None,
@@ -26,7 +35,7 @@ def train(
     cache: Cache = None,
 ) -> None:
     """Train a pipeline on unlabelled reviews."""
-    if no_teacher and teacher != DEFAULT_TEACHER:
+    if no_teacher and teacher:
         raise VwsprError("--teacher and --no-teacher contradict each other. Give one of them.")
     shares = dict(map(_parse_share, class_share or []))
 
@@ -38,7 +47,7 @@ def train(
         output,
         keywords=keywords,
         preset=preset,
-        teacher=None if no_teacher else teacher,
+        teacher="none" if no_teacher else teacher,
         class_shares=shares,
         dev=dev,
         parser=parser,

@@ -56,7 +56,7 @@ def _polarities(ratings: dict[str, tuple[float, int | None]]) -> dict[str, str]:
     highest = max((value for value, top in ratings.values() if top is None), default=5)
     if bare and bare <= {0, 1} and highest <= 1:
         return {text: "positive" if value else "negative" for text, (value, _) in ratings.items()}
-    if bare == {1, 2} and highest == 2 or highest > 10:
+    if (bare == {1, 2} and highest == 2) or highest > 10:
         raise VwsprError(
             f"The labels run up to {highest:g}, so they are not plainly stars out of 5 or 10. "
             "Write them as 'positive' and 'negative', or with their scale, as in '2/5'."

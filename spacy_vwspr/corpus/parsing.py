@@ -22,7 +22,6 @@ from .shards import FORMAT_VERSION, write_shards
 
 # The rules read tags and dependencies only.
 UNUSED_COMPONENTS = ["ner", "senter", "lemmatizer"]
-PARSE_WORDS = 1_000_000
 _SHARD_WORDS = 40_000
 _LONG_RUN = re.compile(r"\S{200}(?=\S)")
 
@@ -44,7 +43,7 @@ def find_parser(name: str) -> Path:
 
 
 def parse_corpus(
-    texts: Sequence[str], output: Path, *, parser: str, cache: Path, max_words: int = PARSE_WORDS
+    texts: Sequence[str], output: Path, *, parser: str, cache: Path, max_words: int
 ) -> None:
     """Write every text to `output`. A sample of `max_words` is parsed, the rest only tokenised."""
     version = fingerprint(find_parser(parser))

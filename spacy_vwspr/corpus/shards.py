@@ -1,4 +1,4 @@
-"""A prepared corpus on disk: a folder of DocBin shards, and a manifest with the format's version."""
+"""A prepared corpus on disk: a folder of DocBin shards, and a manifest with their version."""
 
 import json
 import shutil

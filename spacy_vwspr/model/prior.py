@@ -1,4 +1,4 @@
-"""The prior term of Eq. 7, with p(c) allowed to depend on the document, and the pretraining loss."""
+"""The prior term of Eq. 7, where p(c) may depend on the document, and the pretraining loss."""
 
 from torch import Tensor
 

@@ -2,7 +2,7 @@
 
 from spacy.tokens import Token
 
-from ..text import NEGATORS, NEGATION_CANCELLERS, split_words
+from ..text import NEGATION_CANCELLERS, NEGATORS, split_words
 
 CONTRASTS = frozenset({"but", "yet", "though", "although", "just", "only", "rather"})
 # "I don't think it is good" negates "good"; "I didn't know it was good" does not.

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from spacy.language import Language
 
 from ..corpus.reading import Corpus, Review
@@ -20,6 +19,7 @@ from ..workflow.evaluation import Evaluation
 from ..workflow.prediction import score_texts
 from .explanation import explain
 from .health import health_signs
+from .rendering import render_page
 from .targets import find_targets
 
 _POSITIVE, _NEGATIVE = "#2575d6", "#e66101"
@@ -59,15 +59,8 @@ def render_report(
             zip(textcat.labels, _colours(polarities), counts, strict=True)
         )
     ]
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(count="{:,}".format, percent="{:.0%}".format)
-    return environment.get_template("report.html").render(
+    return render_page(
+        "report.html",
         source=corpus.path.resolve().name,
         model=Path(model_name).name,
         text_columns=corpus.text_columns,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, Optional, cast
+from typing import Any, cast
 
 import numpy as np
 import srsly
@@ -52,9 +52,9 @@ def make_textcat(
     *,
     model: Model[list[Doc], Floats2d],
     objective: Objective,
-    keywords: Optional[dict[str, Any]],
+    keywords: dict[str, Any] | None,
     pretrained: bool,
-    scorer: Optional[Callable[..., dict[str, Any]]],
+    scorer: Callable[..., dict[str, Any]] | None,
 ) -> "VwsprTextcat":
     """Create a text classifier that learns from keywords and unlabelled reviews.
 
@@ -167,10 +167,10 @@ class VwsprTextcat(TrainablePipe):
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
-        nlp: Optional[Language] = None,
-        keywords: Optional[dict[str, Any]] = None,
-        teacher: Optional[Teacher] = None,
-        class_shares: Optional[dict[str, float]] = None,
+        nlp: Language | None = None,
+        keywords: dict[str, Any] | None = None,
+        teacher: Teacher | None = None,
+        class_shares: dict[str, float] | None = None,
     ) -> None:
         """Give the whole corpus its weak labels, and set the encoder up for it.
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import IO, Any, Optional
+from typing import IO, Any
 
 from spacy.language import Language
 from spacy.util import registry
@@ -23,7 +23,7 @@ def make_logger() -> Callable[..., Any]:
 
 def _start(
     nlp: Language, stdout: IO[str] = sys.stdout, stderr: IO[str] = sys.stderr
-) -> tuple[Callable[[Optional[dict[str, Any]]], None], Callable[[], None]]:
+) -> tuple[Callable[[dict[str, Any] | None], None], Callable[[], None]]:
     name = find_textcat(nlp).name
     steps = nlp.config.interpolate()["training"]["max_steps"]
     print(_row(_COLUMNS), file=stdout)
@@ -31,7 +31,7 @@ def _start(
         total=steps + 1 if steps else None, desc="Training", file=stderr, disable=None, leave=False
     )
 
-    def log_step(info: Optional[dict[str, Any]]) -> None:
+    def log_step(info: dict[str, Any] | None) -> None:
         bar.update()
         if info is None:
             return

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Optional
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -18,7 +17,7 @@ from .component import find_textcat
 
 @registry.readers("spacy-vwspr.Corpus.v1")
 def make_reader(
-    path: Optional[str], gold: bool = False, text_columns: Optional[list[str]] = None
+    path: str | None, gold: bool = False, text_columns: list[str] | None = None
 ) -> Callable[[Language], Iterable[Example]]:
     """Read the shards that `vwspr parse` wrote, any other DocBin, or a file of reviews.
 

@@ -29,7 +29,7 @@ class Confusion:
 
     @property
     def per_class(self) -> dict[str, dict[str, float]]:
-        """Precision, recall, F1 and support of each label that is in the gold or the predictions."""
+        """Precision, recall, F1 and support of each label in the gold or the predictions."""
         columns = self.counts.diagonal(), self.counts.sum(axis=0), self.counts.sum(axis=1)
         return {
             label: {

@@ -1,7 +1,6 @@
 """The functions that configs name to set up the objective, the keywords and the teacher."""
 
 from pathlib import Path
-from typing import Optional
 
 from spacy.util import registry
 
@@ -41,19 +40,19 @@ def make_objective(
 
 
 @registry.misc("spacy-vwspr.Keywords.v1")
-def read_keywords(path: Optional[str] = None) -> dict[str, list[str]]:
+def read_keywords(path: str | None = None) -> dict[str, list[str]]:
     """The keywords in a YAML file, or with no path the default ones."""
     return Keywords.from_file(path).by_label
 
 
 @registry.misc("spacy-vwspr.Teacher.v1")
 def make_teacher(
-    name: Optional[str] = DEFAULT_TEACHER,
+    name: str | None = DEFAULT_TEACHER,
     max_tokens: int = 256,
     budget: int = 800_000,
     trust: float = 0.0,
-    cache: Optional[str] = None,
-) -> Optional[Teacher]:
+    cache: str | None = None,
+) -> Teacher | None:
     """A teacher, or none if `name` is null or "none"."""
     if not name or name.lower() == "none":
         return None

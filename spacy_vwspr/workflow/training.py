@@ -5,29 +5,26 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Mapping
-from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train as run_training_loop
+from thinc.api import Config
 
 from ..corpus.parsing import find_parser, parse_corpus
 from ..corpus.reading import Corpus
 from ..corpus.shards import MANIFEST
-from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET, DEFAULT_TEACHER
+from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
 from ..errors import VwsprError
 from ..files import require_writable
 from ..ngrams import Words
 from ..supervision.keywords import Keywords
 from ..supervision.language import require_english
 from ..supervision.prior import resolve_shares
-from ..textcat.settings import make_teacher
 from .assembly import assemble, require_pipeline_output
+from .presets import INITIALIZE, Preset
 
-_INITIALIZE = "initialize.components.vwspr_textcat"
 MIN_REVIEWS = 2
 
 
@@ -37,7 +34,7 @@ def train_pipeline(
     *,
     keywords: Path | None = None,
     preset: str = DEFAULT_PRESET,
-    teacher: str | None = DEFAULT_TEACHER,
+    teacher: str | None = None,
     class_shares: Mapping[str, float] | None = None,
     dev: Path | None = None,
     parser: str = DEFAULT_PARSER,
@@ -46,10 +43,11 @@ def train_pipeline(
 ) -> Language:
     """Train on `corpus`, and save to `output` a pipeline that `spacy.load` opens.
 
+    `teacher` is a model, a folder or "none", and by default the preset's own.
     Slow work goes to `cache` and is kept. With no cache it goes beside `output`, where a rerun
     finds it, and is removed on success.
     """
-    config_path = preset_path(preset)
+    recipe = Preset.named(preset)
     require_pipeline_output(output)
     find_parser(parser)
     parsed_keywords = Keywords.from_file(keywords)
@@ -57,10 +55,12 @@ def train_pipeline(
         resolve_shares(class_shares, parsed_keywords.labels)
     texts = checked_texts(corpus, parsed_keywords)
     dev_columns = _check_dev(dev, corpus, parsed_keywords) if dev else None
-    _check_teacher(teacher)
+    recipe.check_teacher(teacher)
 
     work = output.resolve().with_name(f".{output.resolve().name}.vwspr-work")
-    parse_corpus(texts, work / "train", parser=parser, cache=cache or work)
+    parse_corpus(
+        texts, work / "train", parser=parser, cache=cache or work, max_words=recipe.parse_words
+    )
     overrides = {
         "paths.train": str(work / "train"),
         "paths.dev": dev and str(dev),
@@ -68,17 +68,17 @@ def train_pipeline(
         "paths.cache": str(cache or work),
         "corpora.dev.text_columns": dev_columns,
         "system.seed": seed,
-        f"{_INITIALIZE}.teacher.name": teacher,
-        f"{_INITIALIZE}.class_shares": dict(class_shares) if class_shares else None,
+        f"{INITIALIZE}.class_shares": dict(class_shares) if class_shares else None,
     }
-    nlp = assemble(train_classifier(config_path, overrides), output, parser)
+    if teacher:
+        overrides[f"{INITIALIZE}.teacher.name"] = teacher
+    nlp = assemble(train_classifier(recipe.config(overrides)), output, parser)
     shutil.rmtree(work)
     return nlp
 
 
-def train_classifier(config_path: Path, overrides: dict[str, Any], quiet: bool = False) -> Language:
+def train_classifier(config: Config, quiet: bool = False) -> Language:
     """What `spacy train` does, without saving checkpoints."""
-    config = spacy.util.load_config(config_path, overrides=overrides, interpolate=False)
     log = io.StringIO() if quiet else sys.stdout
     nlp, _ = run_training_loop(init_nlp(config), stdout=log, stderr=sys.stderr)
     return nlp
@@ -89,26 +89,21 @@ def prepare_corpus(
     output: Path,
     *,
     keywords: Path | None,
+    preset: str,
     teacher: str | None,
     parser: str,
     cache: Path | None,
 ) -> None:
     """The first half of `train_pipeline`, for those who then run `spacy train` themselves."""
+    recipe = Preset.named(preset)
     require_writable(output)
     if output.is_file() or (any(output.glob("*")) and not (output / MANIFEST).is_file()):
         raise VwsprError(f"{output} exists and is not a prepared corpus. Choose another output.")
     texts = checked_texts(corpus, Keywords.from_file(keywords))
-    _check_teacher(teacher)
+    recipe.check_teacher(teacher)
     with tempfile.TemporaryDirectory() as scratch:
-        parse_corpus(texts, output, parser=parser, cache=cache or Path(scratch))
-
-
-def preset_path(preset: str) -> Path:
-    folder = Path(str(files("spacy_vwspr.configs")))
-    presets = sorted(path.stem for path in folder.glob("*.cfg"))
-    if preset not in presets:
-        raise VwsprError(f"There is no preset '{preset}'. Choose from: {', '.join(presets)}.")
-    return folder / f"{preset}.cfg"
+        cache = cache or Path(scratch)
+        parse_corpus(texts, output, parser=parser, cache=cache, max_words=recipe.parse_words)
 
 
 def checked_texts(corpus: Corpus, keywords: Keywords) -> list[str]:
@@ -119,11 +114,6 @@ def checked_texts(corpus: Corpus, keywords: Keywords) -> list[str]:
     require_english(texts, corpus.path)
     keywords.require_evidence(Words.from_texts(texts))
     return texts
-
-
-def _check_teacher(name: str | None) -> None:
-    if (teacher := make_teacher(name)) is not None:
-        teacher.load()
 
 
 def _check_dev(path: Path, corpus: Corpus, keywords: Keywords) -> list[str]:
