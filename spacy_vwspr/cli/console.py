@@ -16,7 +16,7 @@ from ..errors import VwsprError
 def run(command: typer.Typer | Callable[..., None]) -> None:
     logger = logging.getLogger("spacy_vwspr")
     logger.setLevel(logging.INFO)
-    logger.addHandler(logging.StreamHandler())
+    logger.handlers = [logging.StreamHandler()]
     warnings.formatwarning = _format_warning
     # Exit by an exception, so that half-written files are cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

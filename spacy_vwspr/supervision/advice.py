@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..corpus.sampling import sample_within
 from ..ngrams import Words
@@ -113,9 +114,16 @@ def _suggest(
         if abs(side) > 0.5:
             strength = known_polarity * np.sign(side)
             merit *= np.sqrt(np.abs(strength)) * (strength > _MIN_STARTER_WEIGHT)
-        suggestions[label] = lexicon.best(merit, purity, limit, known=taken) if limit else []
+        terms = lexicon.best(merit, purity, 3 * limit, known=taken) if limit else []
+        suggestions[label] = [term for term in terms if _works_as_keyword(term, lexicon)][:limit]
         taken = taken + [term.text for term in suggestions[label]]
     return suggestions
+
+
+def _works_as_keyword(term: Term, lexicon: Lexicon) -> bool:
+    """A keyword matches word for word, which "not again" in "not stay again" does not."""
+    matches = len(lexicon.words.texts_asserting(term.text))
+    return term.text not in STOP_WORDS and 2 * matches >= term.count
 
 
 def _quoted(text: str) -> str:

@@ -1,0 +1,179 @@
+"""Shared fixtures. The example reviews, and every text in these tests, are model-written."""
+
+import csv
+import io
+import logging
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import warnings
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+from unittest import mock
+
+import pytest
+import spacy
+
+from spacy_vwspr.cli import main
+from spacy_vwspr.errors import VwsprError
+from spacy_vwspr.supervision.teacher import Teacher
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "assets" / "example_reviews.csv"
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+def run_cli(*args):
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf8"), io.StringIO()
+    code = 0
+    with (
+        mock.patch.object(sys, "argv", ["vwspr", *map(str, args)]),
+        mock.patch.object(signal, "signal"),
+        mock.patch.object(warnings, "formatwarning"),
+        mock.patch.object(logging.getLogger("spacy_vwspr"), "handlers"),
+        redirect_stdout(out),
+        redirect_stderr(err),
+    ):
+        try:
+            main()
+        except SystemExit as stop:
+            code = stop.code or 0
+    if isinstance(code, str):
+        print(code, file=err)
+        code = 1
+    out.seek(0)
+    return Result(code, out.read(), err.getvalue())
+
+
+@pytest.fixture(scope="session")
+def vwspr():
+    """Runs the CLI in this process, and expects success or, with `fails`, that short message."""
+
+    def run(*args, fails=None):
+        result = run_cli(*args)
+        if fails is None:
+            assert result.code == 0, result.err
+        else:
+            assert result.code != 0
+            assert fails in result.err
+            assert len(result.err.strip().splitlines()) <= 2
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def python():
+    """Runs Python in a new process, and gives its standard output."""
+
+    def run(*args, cwd=None, **env):
+        command = [sys.executable, *map(str, args)]
+        done = subprocess.run(
+            command, cwd=cwd, env=os.environ | env, capture_output=True, text=True, timeout=400
+        )
+        assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
+        return done.stdout
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def examples_path():
+    return EXAMPLES
+
+
+@pytest.fixture(scope="session")
+def example_rows():
+    with EXAMPLES.open(encoding="utf8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="session")
+def texts(example_rows):
+    return [row["review"] for row in example_rows]
+
+
+@pytest.fixture(scope="session")
+def parser():
+    return spacy.load("en_core_web_sm", exclude=["ner"])
+
+
+@pytest.fixture(scope="session")
+def parsed(parser, texts):
+    return list(parser.pipe(texts))
+
+
+@pytest.fixture(scope="session")
+def starter():
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.add_pipe("vwspr_textcat")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    """For `--cache`, so that the example reviews are parsed once."""
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def model_dir(vwspr, cache, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    vwspr("train", EXAMPLES, "-o", folder, "--no-teacher", "--cache", cache)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained(model_dir):
+    return spacy.load(model_dir)
+
+
+@pytest.fixture(scope="session")
+def teacher():
+    """The default teacher. Tests that need it skip where it cannot be downloaded."""
+    teacher = Teacher()
+    try:
+        teacher.load()
+    except VwsprError as error:
+        pytest.skip(str(error))
+    return teacher
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        arguments = ["--disable-gpu", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=path, args=arguments)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens an HTML file. The test fails if the page fetches anything, errs or shows a dialog."""
+    page, events = browser.new_page(), []
+    page.on("pageerror", events.append)
+    page.on("console", lambda message: events.append(message.text))
+    page.on("dialog", lambda dialog: (events.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda sent: sent.is_navigation_request() or events.append(sent.url))
+
+    def open_file(path):
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    page.close()
+    assert events == []

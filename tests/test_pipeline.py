@@ -1,0 +1,121 @@
+"""The plugin among spaCy's own machinery: entry points, saving, and other processes."""
+
+import json
+import multiprocessing
+import pickle
+import shutil
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+import spacy
+
+from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.errors import VwsprError
+from spacy_vwspr.textcat import find_textcat
+
+STORED = Path(__file__).parent / "stored"
+REVIEW = "The room is big, but the staff wasn't friendly."
+
+
+@pytest.mark.parametrize("entry", distribution("spacy-vwspr").entry_points, ids=lambda e: e.name)
+def test_entry_points_load(entry):
+    function = entry.load()
+    assert callable(function)
+    if entry.group not in ("console_scripts", "spacy_factories"):
+        assert spacy.registry.get(entry.group.removeprefix("spacy_"), entry.name) is function
+
+
+def test_a_pipeline_loads_offline_with_spacy_alone(python, model_dir, trained, tmp_path):
+    shutil.copytree(model_dir, tmp_path / "moved")
+    code = (
+        f"import json, spacy, sys; doc = spacy.load('moved')({REVIEW!r});"
+        "print(json.dumps([doc.cats, doc._.opinions, 'numba' in sys.modules]))"
+    )
+    out = python("-c", code, cwd=tmp_path, HF_HUB_OFFLINE="1", HF_HOME=str(tmp_path / "empty"))
+    assert json.loads(out) == [trained(REVIEW).cats, trained(REVIEW)._.opinions, False]
+
+
+def test_help_imports_neither_spacy_nor_torch(python):
+    code = "import sys, spacy_vwspr.cli; print({'spacy', 'torch', 'numpy'} & set(sys.modules))"
+    assert python("-c", code).strip() == "set()"
+
+
+def test_bytes_and_pickle(trained):
+    expected = trained(REVIEW).cats
+    nlp = spacy.blank("en")
+    nlp.add_pipe("vwspr_textcat").from_bytes(find_textcat(trained).to_bytes(exclude=["vocab"]))
+    assert nlp(REVIEW).cats == expected
+    assert pickle.loads(pickle.dumps(nlp))(REVIEW).cats == expected
+
+
+def test_two_pipelines_share_nothing(starter, trained):
+    before = starter(REVIEW)
+    opinions = before._.opinions
+    assert trained(REVIEW).cats != before.cats
+    assert (starter(REVIEW).cats, before._.opinions) == (before.cats, opinions)
+
+
+IN_TWO_PROCESSES = """
+import multiprocessing, sys, spacy
+from pathlib import Path
+from spacy.training import Example
+from spacy_vwspr.corpus.reading import Corpus
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
+    texts = Corpus(Path(sys.argv[2])).texts()[:100]
+    nlp = spacy.load("en_core_web_sm", exclude=["ner", "lemmatizer"])
+    examples = [Example(nlp.make_doc(doc.text), doc) for doc in nlp.pipe(texts)]
+    nlp.add_pipe("vwspr_opinion_words", config={"negation": False})
+    textcat = nlp.add_pipe("vwspr_textcat")
+    textcat.initialize(lambda: examples, nlp=nlp)
+    textcat.update(examples, sgd=nlp.create_optimizer())
+    one, two = (
+        [(doc.cats, doc._.opinions) for doc in nlp.pipe(texts, batch_size=10, n_process=count)]
+        for count in (1, 2)
+    )
+    print(one == two, len(two))
+"""
+
+
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods()))
+)
+def test_two_processes_after_training(python, examples_path, method, tmp_path):
+    (tmp_path / "run.py").write_text(IN_TWO_PROCESSES)
+    assert python(tmp_path / "run.py", method, examples_path, OMP_NUM_THREADS="2") == "True 100\n"
+
+
+def test_a_saved_pipeline_holds_no_word_of_the_corpus(vwspr, texts, tmp_path):
+    corpus = tmp_path / "reviews.json"
+    corpus.write_text(json.dumps([f"{text} Ask for Zqxvrand." for text in texts[:40]]))
+    vwspr("train", corpus, "-o", tmp_path / "model", "--no-teacher")
+    files = [path for path in (tmp_path / "model").rglob("*") if path.is_file()]
+    assert not any(b"zqxvrand" in path.read_bytes().lower() for path in files)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "reviews.json"]
+
+
+def test_format_1_of_the_classifier_opens():
+    nlp = spacy.load(STORED / "classifier-1")
+    for text, cats in json.loads((STORED / "classifier-1.json").read_text("utf8")).items():
+        assert nlp(text).cats == pytest.approx(cats, abs=1e-5)
+
+
+def test_format_1_of_the_prepared_corpus_opens():
+    read = spacy.registry.readers.get("spacy-vwspr.Corpus.v1")(str(STORED / "corpus-1"))
+    nlp = spacy.blank("en")
+    nlp.add_pipe("vwspr_textcat")
+    words = [example.reference._.opinion_words for example in read(nlp)]
+    assert words == [["great"], ["awful"]]
+
+
+def test_newer_formats_are_refused(tmp_path):
+    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
+    for name in ("classifier-1/vwspr_textcat/cfg", "corpus-1/vwspr-corpus.json"):
+        path = tmp_path / name
+        path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    with pytest.raises(VwsprError, match="newer spacy-vwspr"):
+        spacy.load(tmp_path / "classifier-1")
+    with pytest.raises(VwsprError, match="newer spacy-vwspr"):
+        Corpus(tmp_path / "corpus-1")
