@@ -11,6 +11,7 @@ from .parse import parse
 from .predict import predict
 from .report import report
 from .train import train
+from .words import words
 
 app = typer.Typer(
     help="Sentiment classifiers from a few keywords and unlabelled reviews.",
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (keywords, train, predict, evaluate, report, get_parser, parse, assemble):
+for command in (keywords, train, predict, evaluate, report, words, get_parser, parse, assemble):
     app.command()(command)
 
 

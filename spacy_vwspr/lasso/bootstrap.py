@@ -31,6 +31,7 @@ class BootstrappedLasso(GroupedRegressor):
     estimator_: The fit on all rows.
     frequency_: For each feature, the share of resamples that use it, shared or in any group.
     shared_frequency_, deviation_frequency_: The same for `coef_` and `deviations_` alone.
+    group_frequency_: For each group, the share that use the feature there in either way.
     vocabulary_: The features that some resample uses: the reduced vocabulary.
     refit_: The fit on those alone, which `predict` uses. It takes all the columns of X.
     objectives_: The value that each resample's fit reached.
@@ -78,7 +79,7 @@ class BootstrappedLasso(GroupedRegressor):
         self.refit_ = model.fit(keep_features(X, self.frequency_ > 0), y, groups, sample_weight)
         return self
 
-    def stable_features(self, min_frequency: float = 0.8) -> Ints:
+    def stable_features(self, min_frequency: float = 0.7) -> Ints:
         """The features used by at least this share of the resamples, the most stable first."""
         check_is_fitted(self)
         check_scalar(min_frequency, "min_frequency", Real, min_val=0, max_val=1)
@@ -100,12 +101,16 @@ class BootstrappedLasso(GroupedRegressor):
 
         draws = draw_resamples(rows.codes, self.n_resamples, self.random_state)
         fits = Parallel(self.n_jobs, require="sharedmem")(map(delayed(refit), draws))
-        coordinates, features = np.zeros(len(start)), np.zeros(design.n_features)
+        n_features = design.n_features
+        coordinates, features, unshared = np.zeros((3, len(start)))
         for selected, _ in fits:
             coordinates[selected] += 1
             features[design.features_of(selected)] += 1
-        self.frequency_ = features / len(fits)
+            # A shared coordinate has its feature's number.
+            unshared[selected[~np.isin(design.features[design.first[selected]], selected)]] += 1
+        self.frequency_ = features[:n_features] / len(fits)
         self.shared_frequency_, self.deviation_frequency_ = design.unpack(coordinates / len(fits))
+        self.group_frequency_ = (coordinates[:n_features] + design.unpack(unshared)[1]) / len(fits)
         self.objectives_ = np.array([objective for _, objective in fits])
 
 

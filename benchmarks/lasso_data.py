@@ -1,0 +1,30 @@
+"""The IMDb reviews by genre, as the bag of words that `vwspr words` makes."""
+
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer
+
+from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.lasso import Sample
+from spacy_vwspr.workflow.words_features import bag_of, plain_words
+
+
+def load_genres(folder: Path) -> tuple[Sample, Sample]:
+    """The training and test reviews. The vocabulary comes from the former alone."""
+    train, test = (
+        [review.row for review in Corpus(folder / f"imdb_genres_{part}.jsonl.gz")]
+        for part in ("train", "test")
+    )
+    X, words = bag_of(plain_words(row["text"]) for row in train)
+    vectorizer = CountVectorizer(analyzer=plain_words, vocabulary=words, binary=True)
+    train_sample, test_sample = (
+        Sample(
+            matrix,
+            np.array([row["rating"] for row in rows], dtype=np.float64),
+            np.array([row["group"] for row in rows]),
+            related=np.array([row["title_id"] for row in rows]),
+        )
+        for matrix, rows in ((X, train), (vectorizer.transform(r["text"] for r in test), test))
+    )
+    return train_sample, test_sample

@@ -1,0 +1,115 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from ..defaults import DEFAULT_PARSER
+from ..errors import VwsprError
+from ..files import require_file_output, write_text
+from .console import one_line, print_table
+from .options import Cache, CorpusPath, Parser, TextColumns
+
+if TYPE_CHECKING:
+    from ..workflow.words import Findings
+
+_PAGE = Path("words.html")
+_SHOWN = 6
+
+
+def words(
+    corpus: CorpusPath,
+    group: Annotated[str | None, Option(help="The column of groups, such as a category.")] = None,
+    target: Annotated[str | None, Option(help="The column of ratings to explain.")] = None,
+    model: Annotated[
+        str | None, Option(help="Or explain a model's verdicts: a folder, a package or 'starter'.")
+    ] = None,
+    output: Annotated[
+        Path, Option("--output", "-o", help="The page to write, or a folder for it.")
+    ] = _PAGE,
+    table: Annotated[
+        Path | None, Option(help="The table to write. By default, a CSV file beside the page.")
+    ] = None,
+    keywords_output: Annotated[
+        Path | None, Option(help="Also write the stable words as keywords for `vwspr train`.")
+    ] = None,
+    text_columns: TextColumns = None,
+    opinion_words: Annotated[
+        bool, Option("--opinion-words", help="Use opinion words only. This parses every review.")
+    ] = False,
+    label: Annotated[str | None, Option(help="With --model, explain this label's score.")] = None,
+    related: Annotated[
+        str | None, Option(help="A column, such as a product id, whose rows share a fold.")
+    ] = None,
+    merge_small: Annotated[
+        bool, Option("--merge-small", help="Join the groups that are too small to fit.")
+    ] = False,
+    resamples: Annotated[int, Option(min=10, max=10_000, help="How many bootstrap fits.")] = 100,
+    min_stability: Annotated[
+        float, Option(min=0, max=1, help="The share of them that must select a word.")
+    ] = 0.7,
+    seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For folds and resamples.")] = 0,
+    parser: Parser = DEFAULT_PARSER,
+    cache: Cache = None,
+) -> None:
+    """Find the words that drive ratings everywhere, and those specific to one group."""
+    from ..corpus.reading import Corpus
+    from ..report.words_page import render_words
+    from ..workflow.words import find_words
+    from ..workflow.words_reading import read_word_data
+    from ..workflow.words_writing import write_keywords, write_table
+
+    page, table = _check_outputs(corpus, output, table, keywords_output)
+    data = read_word_data(
+        Corpus(corpus, text_columns or []),
+        group=group,
+        target=target,
+        model=model,
+        label=label,
+        related=related,
+        merge_small=merge_small,
+        opinions_only=opinion_words,
+        parser=parser,
+        cache=cache,
+        seed=seed,
+    )
+    findings = find_words(data, resamples=resamples, min_stability=min_stability, seed=seed)
+    write_table(findings, table)
+    write_text(page, render_words(findings))
+    _print_summary(findings)
+    print(f"Wrote the page to {page} and the table to {table}.")
+    if keywords_output is not None:
+        write_keywords(findings, keywords_output)
+        print(f"Wrote the keywords file {keywords_output}.")
+
+
+def _check_outputs(
+    corpus: Path, output: Path, table: Path | None, keywords: Path | None
+) -> tuple[Path, Path]:
+    from ..corpus.writing import require_table_output
+
+    page = output / _PAGE if output.is_dir() or not output.suffix else output
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise VwsprError(f"End the name of the page {page} in .html. The table's name is --table.")
+    table = table or page.with_name(f"{page.stem}_table.csv")
+    require_file_output(page, corpus)
+    require_table_output(table, corpus)
+    if keywords is not None:
+        require_file_output(keywords, corpus)
+        if keywords.resolve() in (page.resolve(), table.resolve()):
+            raise VwsprError(f"{keywords} is named for two outputs. Give the keywords another.")
+    return page, table
+
+
+def _print_summary(findings: "Findings") -> None:
+    data = findings.data
+    lists = {"(all reviews)": findings.shared()}
+    lists |= {name: findings.specific(name) for name in findings.groups}
+    rows = []
+    for name, effects in lists.items():
+        sides = ([e.word for e in effects if e.total * sign > 0][:_SHOWN] for sign in (1, -1))
+        rows.append([one_line(name, 24), *(one_line(", ".join(s), 60) or "-" for s in sides)])
+    print_table(("group", "words that raise it", "words that lower it"), rows)
+    if data.measure.model:
+        print("These words describe the model's verdicts, not ratings that people gave.")
+    errors = (f"{name} {values.mean():.4g}" for name, values in findings.errors.items())
+    print(f"Held-out MSE: {', '.join(errors)}.")

@@ -1,0 +1,203 @@
+"""From a user's file to the arrays of the lasso, with every row accounted for."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..corpus.parsing import find_parser
+from ..corpus.reading import Corpus, Review
+from ..defaults import DEFAULT_PARSER
+from ..errors import VwsprError
+from ..lasso import Sample
+from ..lasso.cross_validation import assign_folds
+from ..lasso.kernel import Floats, Ints
+from ..supervision.language import require_english
+from .loading import load_pipeline
+from .words_features import bag_of, opinion_words, plain_words
+from .words_groups import MIN_GROUP_REVIEWS, read_groups, tidy_names
+from .words_targets import Measure, ModelScore, read_ratings
+
+MAX_REVIEWS = 1_000_000
+MAX_WORDS = 50_000_000
+FOLDS = 5
+EVERYONE = "all reviews"
+# Two people may both write "Great food". A longer text that comes twice is one review, copied.
+_COPY_WORDS = 8
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class WordData:
+    """The reviews that are used, as arrays.
+
+    is_held_out: The fifth of them on which errors are measured.
+    left_out: How many rows were not used, by reason.
+    """
+
+    corpus: Corpus
+    sample: Sample
+    words: list[str]
+    is_held_out: NDArray[np.bool_]
+    measure: Measure
+    group_column: str | None
+    opinions_only: bool
+    left_out: dict[str, int]
+
+
+def read_word_data(
+    corpus: Corpus,
+    *,
+    group: str | None = None,
+    target: str | None = None,
+    model: str | None = None,
+    label: str | None = None,
+    related: str | None = None,
+    merge_small: bool = False,
+    opinions_only: bool = False,
+    parser: str = DEFAULT_PARSER,
+    cache: Path | None = None,
+    seed: int = 0,
+) -> WordData:
+    """Check everything that can be checked, and only then score and parse."""
+    rows = _Rows(corpus)
+    if bool(target) == bool(model):
+        example = corpus.label_column(rows.reviews) or "COLUMN"
+        raise VwsprError(
+            f"Give either --target {example!r} to explain real ratings, or --model DIR to explain "
+            "a model's verdicts ('starter' is built in)."
+        )
+    if label and not model:
+        raise VwsprError("--label names one of a model's labels. Add --model, or leave it out.")
+    group, target, related = (
+        corpus.label_column(rows.reviews, name) if name else None
+        for name in (group, target, related)
+    )
+    if target:
+        ratings = read_ratings(rows.reviews, target)
+        rows.keep(~np.isnan(ratings), f"with no value in “{target}”")
+    rows.require_enough()
+    names: Sequence[str | None] = [EVERYONE] * len(rows.reviews)
+    if group:
+        names = read_groups(rows.cells(group), group, merge_small)
+    is_grouped = np.array([name is not None for name in names])
+    rows.keep(is_grouped, f"whose “{group}” is blank or too rare to fit")
+    groups = np.array(names, dtype=object)[is_grouped]
+    texts = [review.text for review in rows.reviews]
+    units = _units(rows, related, groups)
+    is_held_out = _hold_out(groups, units, related, seed)
+    if model or opinions_only:
+        require_english(texts, corpus.path)
+    if opinions_only:
+        find_parser(parser)
+
+    nlp = None
+    if target:
+        y, measure = ratings[~np.isnan(ratings)][is_grouped], Measure(f"“{target}”")
+    elif model:
+        nlp = load_pipeline(model, parse=False)
+        score = ModelScore.of(nlp, model, label)
+        y, measure = score(texts), score.measure
+    _require_variation(y, groups, measure, group)
+    for reason, count in rows.left_out.items():
+        logger.info("Left out: %s rows %s.", f"{count:,}", reason)
+    X, words = bag_of(
+        opinion_words(texts, parser, cache, nlp) if opinions_only else map(plain_words, texts)
+    )
+    sample = Sample(X, y, groups, related=units)
+    return WordData(
+        corpus, sample, words, is_held_out, measure, group, opinions_only, rows.left_out
+    )
+
+
+class _Rows:
+    """The reviews still in use, and why the others are not."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.path = corpus.path
+        self.reviews: list[Review] = []
+        self.left_out: dict[str, int] = {}
+        words = 0
+        for review in corpus:
+            self.reviews.append(review)
+            words += len(review.text.split())
+            if words > MAX_WORDS or len(self.reviews) > MAX_REVIEWS:
+                raise VwsprError(
+                    f"{self.path} is over the limit of {MAX_REVIEWS:,} reviews or {MAX_WORDS:,} "
+                    "words. Give a random sample of it."
+                )
+        self.keep(np.array([bool(review.text) for review in self.reviews]), "with no text")
+        self.require_enough()
+
+    def cells(self, column: str) -> list[object]:
+        return [review.row.get(column) for review in self.reviews]
+
+    def keep(self, is_kept: NDArray[np.bool_], reason: str) -> None:
+        if not is_kept.all():
+            self.left_out[reason] = int((~is_kept).sum())
+            self.reviews = list(compress(self.reviews, is_kept))
+
+    def require_enough(self) -> None:
+        if len(self.reviews) < MIN_GROUP_REVIEWS:
+            lost = "".join(f", and {n:,} rows {reason}" for reason, n in self.left_out.items())
+            raise VwsprError(
+                f"{self.path} has {len(self.reviews)} usable reviews{lost}. Give at least "
+                f"{MIN_GROUP_REVIEWS}, best several hundred, or check the column names."
+            )
+
+
+def _units(rows: _Rows, related: str | None, groups: NDArray[np.object_]) -> Ints:
+    """A number for each review, the same for those that must not be tested on each other."""
+    if related:
+        keys: list[object] = list(tidy_names(rows.cells(related)))
+    else:
+        split = (review.text.casefold().split() for review in rows.reviews)
+        keys = [" ".join(words) if len(words) >= _COPY_WORDS else "" for words in split]
+    first_rows: dict[object, int] = {}
+    units = np.array([first_rows.setdefault(key or row, row) for row, key in enumerate(keys)])
+    if not related and min(_units_by_group(groups, units).values()) < MIN_GROUP_REVIEWS:
+        # So few different texts are a form's set answers, and not copies.
+        return np.arange(len(units))
+    return units
+
+
+def _hold_out(
+    groups: NDArray[np.object_], units: Ints, related: str | None, seed: int
+) -> NDArray[np.bool_]:
+    labels, codes = np.unique(groups, return_inverse=True)
+    if len(set(units)) >= FOLDS:
+        is_held_out: NDArray[np.bool_] = assign_folds(codes, units, FOLDS, seed) == FOLDS - 1
+        counts = _units_by_group(groups[~is_held_out], units[~is_held_out])
+        labels = np.array([label for label in labels if counts[label] < FOLDS], dtype=object)
+        if not len(labels):
+            return is_held_out
+    raise VwsprError(
+        f"'{related or 'the text'}' has too few different values in {labels[0][:40]!r} to hold "
+        f"some out. Give --related a column with {2 * FOLDS} or more in each group, such as an id."
+    )
+
+
+def _units_by_group(groups: NDArray[np.object_], units: Ints) -> Counter[str]:
+    return Counter(group for group, _ in set(zip(groups, units.tolist(), strict=True)))
+
+
+def _require_variation(
+    y: Floats, groups: NDArray[np.object_], measure: Measure, column: str | None
+) -> None:
+    subject = f"The {measure.name}" if measure.model else f"The target {measure.name}"
+    if np.ptp(y) == 0:
+        raise VwsprError(
+            f"{subject} is constant: {y[0]:g} in every review, which leaves words nothing to "
+            "explain. Choose another --target or --model."
+        )
+    if len(set(zip(groups, y.tolist(), strict=True))) == len(set(groups)):
+        raise VwsprError(
+            f"{subject} is constant within each group of '{column}', which leaves words nothing "
+            "to explain. Choose another --group."
+        )
