@@ -35,6 +35,8 @@ class Explanation:
     text: The review without its markup.
     score: With two labels, the log-odds of `label`. With more, its log-probability less the
         mean of the others'.
+    baseline: What no word accounts for: the model's bias and, where a transformer read the
+        review, all that it changed.
     """
 
     text: str
@@ -77,7 +79,7 @@ class Explanation:
 def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -> Explanation:
     """Split a review's score for `label`, by default its predicted one, among its words."""
     textcat = find_textcat(nlp)
-    if not textcat.reads_ngrams:
+    if textcat.ngrams is None:
         raise VwsprError("Only the n-gram encoder's scores can be split among words.")
     raw = review if isinstance(review, str) else review.text
     [scores] = textcat.predict_texts([raw], nlp.make_doc).tolist()
@@ -93,7 +95,7 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
     typed = [(match, words) for match, words in typed if words]
     words = Words.from_words([[word for _, words in typed for word in words]])
     bag = words.bags()
-    terms = weights_of(textcat.model, bag.keys) @ contrast * bag.values
+    terms = weights_of(textcat.ngrams, bag.keys) @ contrast * bag.values
 
     # An n-gram's term is shared among its occurrences, and a bigram's between its two words.
     keys = np.concatenate(words.ngram_keys())
@@ -108,7 +110,7 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
         Contribution(match[0], match.start(), match.end(), weight)
         for (match, _), weight in zip(typed, weights, strict=True)
     ]
-    score = float(terms.sum())
+    score = float(np.log(scores) @ contrast)
     is_negative = textcat.cfg["polarities"][number] < -0.5
     return Explanation(
         text, label, scores[number], score, score - sum(weights), contributions, is_negative

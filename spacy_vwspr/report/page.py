@@ -69,7 +69,7 @@ def render_report(
         sampled=len(sample),
         classes=[classes[i] for i in np.argsort(-np.array(polarities), kind="stable")],
         histogram=_histogram(scores, classes, polarities),
-        targets=find_targets(nlp, texts) if any(polarities) and textcat.reads_ngrams else None,
+        targets=find_targets(nlp, texts) if any(polarities) and textcat.ngrams else None,
         signs=health_signs(sample, lexicon.words, sample_scores, textcat.keywords),
         evaluation=Evaluation.of(textcat.labels, gold, scores) if any(gold) else None,
         gold_column=gold_column,
@@ -104,8 +104,8 @@ def _telling_terms(
     is_member = scores.argmax(axis=1) == number
     purity = lexicon.purity(is_member.astype(float))
     merit = np.log(lexicon.counts) * np.maximum(purity - is_member.mean(), 0)
-    if textcat.reads_ngrams:
-        weights = weights_of(textcat.model, lexicon.keys)
+    if textcat.ngrams:
+        weights = weights_of(textcat.ngrams, lexicon.keys)
         merit *= np.maximum(weights[:, number] - weights.mean(axis=1), 0)
     return lexicon.best(merit, purity, _TERMS)
 
@@ -151,7 +151,7 @@ def _least_certain(
             "number": reviews[row].number,
             "label": textcat.labels[scores[row].argmax()],
             "score": scores[row].max(),
-            "text": explain(nlp, text).highlighted() if textcat.reads_ngrams else text,
+            "text": explain(nlp, text).highlighted() if textcat.ngrams else text,
         }
         for text, row in chosen.items()
     ]

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from ..errors import VwsprError
 from ..ngrams import Words, bag_texts
 from ..text import split_words
+from .ordinal import Scale, label_ratings
 from .starter import load_starter
 
-DEFAULT_KEYWORDS_PATH = Path(__file__).parents[1] / "data" / "keywords.yml"
+_BUNDLED = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("data/*.yml"))}
 _EXAMPLE = "Give each label a list of words or phrases, as in 'positive: [great, well made]'."
 # Classes whose keywords differ in polarity by less than this are topics, not sentiments.
 _MIN_POLARITY_GAP = 1.1
@@ -39,10 +40,14 @@ class Keywords:
 
     @classmethod
     def from_file(cls, path: Path | str | None = None) -> "Keywords":
-        """Read a YAML file, or with no path the default positive and negative words."""
-        path = Path(path or DEFAULT_KEYWORDS_PATH)
-        if not path.is_file():
-            raise VwsprError(f"The keywords file {path} does not exist. Check the path.")
+        """Read a YAML file, or a bundled set by its name. The default is positive and negative."""
+        path = Path(path or _BUNDLED["two-classes"])
+        if not path.is_file() and str(path) not in _BUNDLED:
+            raise VwsprError(
+                f"The keywords file {path} does not exist. Check the path, or name a bundled "
+                f"set: {', '.join(_BUNDLED)}."
+            )
+        path = path if path.is_file() else _BUNDLED[str(path)]
         try:
             content = yaml.load(path.read_bytes(), _TextLoader)
         except yaml.YAMLError as error:
@@ -107,7 +112,17 @@ class Keywords:
         means = np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
         if np.ptp(means) < _MIN_POLARITY_GAP:
             return np.zeros(len(means))
+        if len(ratings := label_ratings(self.labels)) == len(means):
+            ranks = np.array([list(ratings).index(label) for label in self.labels])
+            # With school grades, 1 is the best.
+            means = ranks * (1 if means[ranks.argmax()] > means[ranks.argmin()] else -1)
         return np.asarray(2 * (means - means.min()) / np.ptp(means) - 1)
+
+    def scale(self) -> Scale | None:
+        """The classes' order, if they are three or more degrees of sentiment."""
+        polarities = self.polarities()
+        is_ordered = len(label_ratings(self.labels)) == len(polarities) and polarities.any()
+        return Scale(polarities) if is_ordered else None
 
     def require_evidence(self, words: Words) -> None:
         """Refuse a class that neither the corpus nor the starter model knows anything about."""
@@ -124,7 +139,7 @@ class Keywords:
 
     def warn_of_unseen(self, words: Words) -> None:
         unseen = [phrase for phrase in self.phrases if not len(words.find(phrase))]
-        if unseen and self != Keywords.from_file():
+        if unseen and self not in map(Keywords.from_file, _BUNDLED.values()):
             message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
             warnings.warn(message, stacklevel=2)
 

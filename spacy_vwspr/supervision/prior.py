@@ -14,7 +14,14 @@ from ..errors import VwsprError
 from ..ngrams import Bags, Words
 from .calibration import calibrate, fit_mixture, shift_to_shares
 from .keywords import Keywords
-from .ridge import Floats, common_keys, feature_scales, predict_out_of_fold, to_matrix
+from .ridge import (
+    Floats,
+    common_keys,
+    feature_scales,
+    fit_dense_ridge,
+    predict_out_of_fold,
+    to_matrix,
+)
 from .starter import load_starter
 from .teacher import Teacher
 
@@ -44,7 +51,9 @@ def estimate_prior(
     polarities = keywords.polarities()
     corpus = _Features.of(words, polarities)
     scores = _keyword_scores(words, corpus, keywords, polarities)
-    if teacher is None:
+    if teacher is None and (scale := keywords.scale()):
+        log_prior = scale.verdicts(scores, None, len(scores), _lukewarm_trust(keywords, words))
+    elif teacher is None:
         log_prior = _self_trained(corpus, scores)
         if not polarities.any():
             # The starter did not count the keywords themselves, and the fits had them hidden.
@@ -135,6 +144,12 @@ def _keyword_scores(
     return np.asarray(corpus.base + 0.5 * len(rows) / (len(rows) + _VOTES_FOR_TRUST) * learnt)
 
 
+def _lukewarm_trust(keywords: Keywords, words: Words) -> float:
+    """With no teacher, only the keywords of the middle classes tell what lukewarm looks like."""
+    votes = keywords.votes(words)[:, np.abs(keywords.polarities()) < 1].any(axis=1).sum()
+    return float(0.7 * votes / (votes + _VOTES_FOR_TRUST))
+
+
 def _self_trained(corpus: _Features, scores: Floats) -> Floats:
     """One round only, and anchored to the first scores: further rounds drift."""
     relearnt = corpus.spread(soft_labels(fit_mixture(_squashed(scores))))
@@ -152,15 +167,18 @@ def _taught(
 ) -> Floats:
     """The teacher reads a fair sample, then the texts of which the n-grams are least sure."""
     costs = np.array([teacher.cost(length) for length in np.diff(words.offsets)])
-    prototypes = teacher.prototypes(keywords)
+    prototypes, scale = teacher.prototypes(keywords), keywords.scale()
+    to_targets = scale.targets if scale else soft_labels
 
     def read(rows: NDArray[np.integer], fair_count: int) -> Floats:
         vectors = teacher.embed([texts[row] for row in rows])
+        if scale:
+            return scale.verdicts(vectors @ prototypes.T, scores[rows], fair_count)
         return teacher_verdicts(vectors, prototypes, scores[rows], fair_count)
 
     fair = np.array(sample_within(texts, costs.tolist(), round(_FAIR_PART * teacher.budget)))
     verdicts = read(fair, len(fair))
-    guesses = corpus.spread(soft_labels(verdicts), fair)
+    guesses = corpus.spread(to_targets(verdicts), fair)
     ranked = np.sort(calibrate(guesses, fair, verdicts), axis=1)
     doubtful = np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")
     doubtful = doubtful[~np.isin(doubtful, fair)]
@@ -168,7 +186,7 @@ def _taught(
     rows = np.concatenate([fair, doubtful])
     verdicts = read(rows, len(fair))
     logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
-    guesses = corpus.spread(soft_labels(verdicts), rows)
+    guesses = corpus.spread(to_targets(verdicts), rows)
     log_prior = calibrate(guesses, rows, verdicts)
     log_prior[rows] += teacher.trust * (verdicts - log_prior[rows])
     return np.asarray(log_softmax(log_prior, axis=1))
@@ -186,10 +204,8 @@ def teacher_verdicts(vectors: Floats, prototypes: Floats, hints: Floats, fair_co
 
     direct, hints = scaled(_centred(vectors @ prototypes.T)), scaled(hints)
     targets = _squashed(1.5 * (direct + 0.5 * hints))
-    centred = (vectors - vectors.mean(axis=0)).astype(np.float64)
-    gram = centred.T @ centred
-    gram += (0.004 * np.trace(gram) + 1e-9) * np.eye(len(gram))
-    refitted = centred @ np.linalg.solve(gram, centred.T @ targets) + targets.mean(axis=0)
+    centred = vectors - vectors.mean(axis=0)
+    refitted = centred @ fit_dense_ridge(centred, targets, 0.004) + targets.mean(axis=0)
     scores = scaled(refitted) + 0.3 * hints
     return fit_mixture(scores, scores[:fair_count])
 

@@ -45,6 +45,14 @@ def fit_ridge(features: csr_array, targets: Floats, penalty: float = PENALTY) ->
     return np.asarray(transposed @ np.stack(duals, axis=1))
 
 
+def fit_dense_ridge(centred: Floats, targets: Floats, penalty: float) -> Floats:
+    """Weights for embeddings, with a penalty that is relative to their total variance."""
+    centred = centred.astype(np.float64)
+    gram = centred.T @ centred
+    gram += (penalty * np.trace(gram) + 1e-9) * np.eye(len(gram))
+    return np.linalg.solve(gram, centred.T @ targets)
+
+
 def predict_out_of_fold(
     features: csr_array, rows: NDArray[np.integer], targets: Floats, penalty: float = PENALTY
 ) -> Floats:

@@ -17,11 +17,13 @@ from thinc.types import Floats2d
 from ..errors import VwsprError
 from ..model.objective import Objective
 from ..ngrams import Words
-from ..opinions import OpinionExtractor, Rules, get_opinions, install_extensions, set_polarities
+from ..opinions import OpinionExtractor, Rules, get_opinions, set_polarities
 from ..supervision import starter
 from ..supervision.keywords import Keywords
+from ..supervision.ordinal import expected_rating
 from ..supervision.teacher import Teacher
 from . import ngram_layer
+from .cascade_layer import Cascade
 from .trainer import Trainer
 
 FORMAT_VERSION = 1
@@ -35,7 +37,7 @@ _HOW_TO_TRAIN = (
 
 @Language.factory(
     "vwspr_textcat",
-    assigns=["doc.cats"],
+    assigns=["doc.cats", "doc._.expected_rating"],
     default_config={
         "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
         "objective": {"@misc": "spacy-vwspr.Objective.v1"},
@@ -66,7 +68,7 @@ def make_textcat(
     """
     own_keywords = None if keywords is None else Keywords.from_dict(keywords)
     textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
-    if pretrained and keywords is None and textcat.reads_ngrams:
+    if pretrained and keywords is None and textcat.ngrams is model:
         ngram_layer.load_starter_weights(model)
         textcat.cfg.update(labels=list(starter.LABELS), polarities=[-1.0, 1.0], trained=True)
     return textcat
@@ -98,7 +100,6 @@ class VwsprTextcat(TrainablePipe):
             "polarities": [],
             "trained": False,
         }
-        install_extensions()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -110,9 +111,15 @@ class VwsprTextcat(TrainablePipe):
         return Keywords(self.cfg["keywords"]) if self.cfg["keywords"] else Keywords.from_file()
 
     @property
-    def reads_ngrams(self) -> bool:
-        """Whether the encoder is the n-gram model, whose weights belong to single words."""
-        return self.model.name == ngram_layer.NAME
+    def ngrams(self) -> ngram_layer.Encoder | None:
+        """The encoder's n-gram model, whose weights belong to single words, if it has one."""
+        return next((node for node in self.model.walk() if node.name == ngram_layer.NAME), None)
+
+    def set_cascade(self, share: float) -> None:
+        """Have the transformer read texts as doubtful as this share of the training corpus."""
+        if not isinstance(self.model, Cascade):
+            raise VwsprError("This model has no cascade. Train one with --preset accuracy.")
+        self.model.set_share(share)
 
     def add_label(self, label: str) -> int:
         """Labels come from the keywords, so only those that are there already are accepted."""
@@ -133,10 +140,12 @@ class VwsprTextcat(TrainablePipe):
 
     def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats2d:
         """The same scores for plain texts, which are tokenised only if the encoder needs it."""
-        if not (texts and self.reads_ngrams):
-            return self.predict(map(make_doc, texts))
         self.require_trained()
-        return self._softmax(ngram_layer.predict_logits(self.model, texts))
+        if texts and isinstance(self.model, Cascade):
+            return self._softmax(self.model.predict_texts(texts))
+        if texts and self.model.name == ngram_layer.NAME:
+            return self._softmax(ngram_layer.predict_logits(self.model, texts))
+        return self.predict(map(make_doc, texts))
 
     def score_spans(self, spans: Iterable[Span]) -> list[dict[str, float]]:
         """The scores of sentences or other spans, each read as a text of its own."""
@@ -148,10 +157,10 @@ class VwsprTextcat(TrainablePipe):
 
     def word_polarities(self, words: Sequence[str]) -> dict[str, float]:
         """Each word's learned polarity, from -1 to 1. Empty if the labels are not sentiments."""
-        axis = np.array(self.cfg["polarities"])
-        if not (words and self.reads_ngrams and axis.any()):
+        axis, ngrams = np.array(self.cfg["polarities"]), self.ngrams
+        if ngrams is None or not (words and axis.any()):
             return {}
-        weights = ngram_layer.weights_of(self.model, Words.from_words([words]).hashes)
+        weights = ngram_layer.weights_of(ngrams, Words.from_words([words]).hashes)
         polarities = np.tanh(_POLARITY_SCALE * weights @ (axis - axis.mean()))
         return dict(zip(words, polarities.round(2).tolist(), strict=True))
 
@@ -201,10 +210,12 @@ class VwsprTextcat(TrainablePipe):
         class_shares: dict[str, float] | None,
     ) -> None:
         self.trainer = Trainer(docs, keywords, self.objective, rules, teacher, class_shares)
-        self._keyword_docs = [Doc(self.vocab, words=[phrase]) for phrase in keywords.phrases]
+        self._keyword_docs = [Doc(self.vocab, [phrase], [False]) for phrase in keywords.phrases]
         self.cfg["polarities"] = keywords.polarities().tolist()
-        if self.reads_ngrams:
-            self.model.attrs["polarities"] = self.cfg["polarities"]
+        if self.ngrams is not None:
+            self.ngrams.attrs["polarities"] = self.cfg["polarities"]
+        if isinstance(self.model, Cascade):
+            self.model.learn_from(teacher, [doc.text for doc in docs], keywords.phrases)
         # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
         keyword_labels = np.log(0.9 * np.eye(len(keywords.labels)) + 0.1 / len(keywords.labels))
         weak_labels = [self.trainer.log_prior, *2 * [keyword_labels[keywords.classes]]]
@@ -279,6 +290,10 @@ class VwsprTextcat(TrainablePipe):
             )
 
 
+def _get_expected_rating(doc: Doc) -> float | None:
+    return expected_rating(doc.cats)
+
+
 def _rules_of(nlp: Language | None) -> Rules:
     pipes = [pipe for _, pipe in nlp.components] if nlp else []
     return next((pipe.rules for pipe in pipes if isinstance(pipe, OpinionExtractor)), Rules())
@@ -290,3 +305,8 @@ def find_textcat(nlp: Language) -> VwsprTextcat:
         if isinstance(pipe, VwsprTextcat):
             return pipe
     raise VwsprError("This pipeline has no 'vwspr_textcat' component. Make one with `vwspr train`.")
+
+
+# Docs may be read back, or unpickled, in a process that never builds a pipeline.
+if not Doc.has_extension("expected_rating"):
+    Doc.set_extension("expected_rating", getter=_get_expected_rating)

@@ -1,0 +1,140 @@
+"""Texts to unit vectors with a Hugging Face encoder, for the teacher and for the cascade."""
+
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from thinc.api import get_torch_default_device
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from ..errors import VwsprError
+from ..text import clean
+
+_WINDOW = 512
+_BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
+
+
+def frozen_dtype() -> torch.dtype:
+    """bfloat16 is over twice as fast on a CPU that has its instructions, and far slower on others."""
+    cpu = torch.cpu.get_capabilities()
+    is_fast = get_torch_default_device().type == "cpu" and (
+        cpu.get("avx512_bf16") or cpu.get("amx_bf16")
+    )
+    return torch.bfloat16 if is_fast else torch.float32
+
+
+@contextmanager
+def download_explained(name: str, remedy: str) -> Iterator[None]:
+    # Imported here because spaCy loads this package with every pipeline.
+    from transformers.utils.logging import disable_progress_bar
+
+    disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0][:150]
+        raise VwsprError(
+            f"Could not load the transformer '{name}' ({cause}). Check the name and your "
+            f"connection, name a local folder with --teacher, or {remedy}."
+        ) from error
+
+
+@dataclass(frozen=True)
+class Embedder:
+    """Mean-pools an encoder's last layer.
+
+    max_tokens: A longer text keeps the first quarter and the last three quarters of this. With
+        0, it is read to its end, in windows of equal length.
+    """
+
+    name: str
+    tokenizer: Any
+    model: Any
+    max_tokens: int
+
+    def __call__(
+        self,
+        texts: Sequence[str],
+        *,
+        exact: bool = False,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Tensor:
+        """A unit vector for each text. With `exact`, none depends on the other texts."""
+        by_text = self._windows(texts)
+        windows = [window for windows in by_text for window in windows]
+        owners = [number for number, windows in enumerate(by_text) for _ in windows]
+        # Reviews end on their verdict, so the last window counts double.
+        is_last = np.diff(owners, append=-1) != 0
+        device = self.model.device
+        # In bfloat16, rounding depends on the shape of the batch.
+        alone = exact and self.model.dtype != torch.float32
+        budget = 1 if alone else _BATCH_TOKENS.get(device.type, _BATCH_TOKENS["cpu"])
+        vectors = torch.zeros(len(texts), self.model.config.hidden_size, device=device)
+        for batch in _batches([len(window) for window in windows], budget):
+            pooled = self._pool([windows[i] for i in batch])
+            weights = torch.tensor(1.0 + is_last[batch], dtype=pooled.dtype, device=device)
+            rows = torch.tensor([owners[i] for i in batch], device=device)
+            vectors.index_add_(0, rows, pooled * weights.unsqueeze(1))
+            if on_progress is not None:
+                on_progress(int(is_last[batch].sum()))
+        return normalize(vectors, dim=1)
+
+    def _windows(self, texts: Sequence[str]) -> list[list[list[int]]]:
+        # E5 models were trained with this prefix.
+        prefix = "query: " if "e5" in Path(self.name).name.lower().split("-") else ""
+        encoded = self.tokenizer(
+            [prefix + readable(text) for text in ("", "a", *texts)], verbose=False
+        )
+        empty, one_word, *rows = encoded["input_ids"]
+        positions = getattr(self.model.config, "max_position_embeddings", _WINDOW)
+        limit = min(self.max_tokens or _WINDOW, self.tokenizer.model_max_length, positions)
+        if self.max_tokens:
+            return [[ids[: limit // 4] + ids[limit // 4 :][limit // 4 - limit :]] for ids in rows]
+        # What stands around a text, such as [CLS] and [SEP], must stand around each window.
+        cut = next((i for i, token in enumerate(empty) if token != one_word[i]), len(empty))
+        opening, closing = empty[:cut], empty[cut:]
+        windows = []
+        for ids in rows:
+            body = ids[cut : len(ids) - len(closing)]
+            count = max(1, -(-len(body) // (limit - len(empty))))
+            edges = np.linspace(0, len(body), count + 1).astype(int)
+            windows.append([opening + body[start:end] + closing for start, end in pairwise(edges)])
+        return windows
+
+    def _pool(self, windows: list[list[int]]) -> Tensor:
+        sequences = [torch.tensor(window, dtype=torch.long) for window in windows]
+        ids = torch.nn.utils.rnn.pad_sequence(sequences, True, self.tokenizer.pad_token_id or 0)
+        mask = torch.arange(ids.shape[1]) < torch.tensor([[len(window)] for window in windows])
+        ids, mask = ids.to(self.model.device), mask.to(self.model.device)
+        encoder = self.model.get_encoder() if self.model.config.is_encoder_decoder else self.model
+        states = encoder(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        return normalize((states.float() * mask.unsqueeze(2)).sum(dim=1), dim=1)
+
+
+def readable(text: str) -> str:
+    """Clean text, with each emoji spelt out: text encoders seldom know them."""
+    text = " ".join(clean(text).split())
+    return text if text.isascii() else "".join(map(_spell_symbol, text))
+
+
+def _spell_symbol(character: str) -> str:
+    if unicodedata.category(character) != "So" or character == "\ufffd":
+        return character
+    return f" ({unicodedata.name(character, '').lower()}) "
+
+
+def _batches(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
+    """Texts of like length go together, so that little time is spent on padding."""
+    order = sorted(range(len(lengths)), key=lambda i: -lengths[i])
+    start = 0
+    while start < len(order):
+        size = max(1, budget // max(1, lengths[order[start]]))
+        yield order[start : start + size]
+        start += size
