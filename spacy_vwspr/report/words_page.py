@@ -52,12 +52,14 @@ def render_words(findings: Findings) -> str:
 def _group(findings: Findings, name: str) -> dict[str, Any]:
     sample = findings.data.sample
     values = sample.y[sample.groups == name]
+    typical, deviations = findings.stable(TYPICAL, name), findings.stable(DEVIATION, name)
     return {
         "name": name,
         "count": len(values),
         "mean": values.mean(),
-        "typical": findings.stable(TYPICAL, name),
-        "deviations": findings.stable(DEVIATION, name),
+        "typical": typical,
+        "deviations": deviations,
+        "has_words": bool(typical or deviations),
         "words": findings.specific(name),
         "errors": _mean_errors(findings, name),
     }
