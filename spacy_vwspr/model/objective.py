@@ -34,6 +34,8 @@ class Objective:
     opinion_samples: int
     negative_samples: int
     pretrain_steps: int
+    uniform_prior: bool = False
+    freeze_embeddings: bool = False
 
     def pretraining_terms(self, log_q: Tensor, log_prior: Tensor) -> dict[str, Tensor]:
         return {"pretrain": weak_label_likelihood(log_q, log_prior)}
@@ -61,6 +63,9 @@ class Objective:
             )
             regularizer = regularizer + mean * present[group].any(dim=1).sum()
             cases.update(counts)
+        if self.uniform_prior:
+            # With no prior to answer it, the entropy would draw a text without opinions to a tie.
+            log_q = log_q[present.any(dim=1)]
         terms = {
             "prior": expected_log_prior(q, log_prior),
             "likelihood": self.likelihood * likelihood,

@@ -22,8 +22,15 @@ def make_objective(
     opinion_samples: int = 5,
     negative_samples: int = 200,
     pretrain_steps: int = 40,
+    uniform_prior: bool = False,
+    freeze_embeddings: bool = False,
 ) -> Objective:
-    """The VWS-PR objective. docs/method.md explains each setting."""
+    """The VWS-PR objective. docs/method.md explains each setting.
+
+    uniform_prior (bool): The paper's model: all classes are equally likely for every text, and
+        pretraining learns from the keywords alone.
+    freeze_embeddings (bool): Whether the opinion words' embeddings stay as they start.
+    """
     if opinion_samples < 1 or negative_samples < 1:
         raise VwsprError("`opinion_samples` and `negative_samples` must be at least 1.")
     return Objective(
@@ -36,6 +43,8 @@ def make_objective(
         opinion_samples,
         negative_samples,
         pretrain_steps,
+        uniform_prior,
+        freeze_embeddings,
     )
 
 
