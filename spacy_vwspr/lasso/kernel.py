@@ -172,7 +172,7 @@ def descend(
                 step = best - theta[k]
                 error = abs(step) * stiffness / slack[k]
                 recent[k], worst = max(error, _MEMORY * recent[k]), max(worst, error)
-                if step == 0 or (best * theta[k] > 0 and error < _FOCUS * target):
+                if step == 0 or (best != 0 and error < _FOCUS * target):
                     continue
                 theta[k] = best
                 _subtract(segments, first[k], last[k], step, weights, residuals)

@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from . import kernel
 from .design import Design
 from .kernel import Centring, Coordinates, Floats, Ints, State
+from .newton import newton_steps
 from .weightings import Weighting
 
 # For the many fits of a path or a bootstrap. On text, the objective is then right to about 1e-8.
@@ -25,6 +26,8 @@ _MIN_NEWCOMERS = 100
 _EARLY_PROGRESS = 0.01
 # A step disturbs the steps before it, so aim inside the tolerance.
 _AIM = 0.5
+# Rounds of coordinate descent before Newton's method is tried.
+_PATIENCE = 100
 # Ridge has no alpha at which all is zero, so its path starts where this mix's would.
 _MIN_L1_RATIO = 1e-3
 
@@ -88,9 +91,13 @@ class Solver:
                 break
             working, features = self._working_set(state.theta, errors)
             target = max(_AIM, _EARLY_PROGRESS * worst)
-            self.rounds += kernel.descend(
-                *problem, state, self._weights, working, features, target, limit - self.rounds
+            allowed = min(_PATIENCE, limit - self.rounds)
+            taken = kernel.descend(
+                *problem, state, self._weights, working, features, target, allowed
             )
+            self.rounds += taken
+            if taken == _PATIENCE:
+                state = self._state(newton_steps(*problem, state, self._weights, self._row_slots))
         self.theta = state.theta
         self._solved = [*self._solved[-1:], (alpha, self.theta)]
         return self.theta
@@ -154,7 +161,8 @@ class Solver:
     def _working_set(self, theta: Floats, errors: Floats) -> tuple[Ints, Ints]:
         """The coordinates in use and the most promising others, and the features that they name."""
         used = np.flatnonzero(theta != 0)
-        wanted = np.flatnonzero((errors > 0) & (theta == 0))
+        # The copy of a column in use has an error of zero, give or take rounding, and stays out.
+        wanted = np.flatnonzero((errors > _AIM) & (theta == 0))
         room = max(_MIN_NEWCOMERS, len(used))
         if len(wanted) > room:
             wanted = np.sort(wanted[np.argpartition(-errors[wanted], room)[:room]])

@@ -109,3 +109,16 @@ def test_the_path_starts_at_zero_and_matches_single_fits(problem):
         predicted = (problem.X * coefs).sum(axis=1) + path.group_intercepts[i][codes]
         model.set_params(alpha=alpha).fit(*problem.data)
         assert_allclose(predicted, model.predict(problem.X, problem.groups), atol=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("shape", "mean", "alpha"), [((40, 200), 0, 1e-4), ((200, 30), 2000, 0.05)]
+)
+def test_ill_conditioned_problems_converge(shape, mean, alpha):
+    random = np.random.default_rng(0)
+    X, groups = random.normal(mean, 1, shape), random.integers(3, size=shape[0])
+    y = X[:, :5].sum(axis=1) + groups + random.normal(size=shape[0])
+    model = DataSharedLasso(alpha, "log_share").fit(X, y, groups)
+    pulls = X.T @ (y - model.predict(X, groups)) / len(y)
+    assert np.abs(pulls).max() == pytest.approx(alpha, rel=1e-3)
