@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: all test lint install
+.PHONY: all test lint install starter
 
 # For example: make all VARS="--vars.corpus reviews.csv"
 all: install
@@ -22,3 +22,10 @@ install: .venv/.installed
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	$(BIN)/vwspr get-parser
 	touch $@
+
+# Rebuilds the bundled model. The excluded corpora are those that the benchmarks score on.
+starter: install
+	$(BIN)/python scripts/get_data.py demo corpus/movies.jsonl --size 40000
+	$(BIN)/python scripts/build_starter.py --movies corpus/movies.jsonl \
+		$(foreach name,amazon_categories amazon_opinion_pairs,--products "$(DATA)/$(name).jsonl.gz") \
+		$(foreach name,imdb imdb_dev amazon_stars amazon_dev,--exclude "$(DATA)/$(name).jsonl.gz")

@@ -14,12 +14,15 @@ vars:
   # Needed only if the text column is not plain. A title is read before the text.
   text_column: ""
   title_column: ""
+  # For an ordered scale: spacy_vwspr/data/three-classes.yml, or five-stars.yml beside it.
   keywords: "assets/keywords/${vars.dataset}.yml"
+  # efficiency, accuracy or paper.
   preset: "efficiency"
   # A Hugging Face encoder, a folder, or "none".
   teacher: "intfloat/e5-small-v2"
   parser: "en_core_web_sm"
   seed: 0
+  gpu_id: -1
   name: "vwspr"
   version: "0.1.0"
 
@@ -48,8 +51,8 @@ commands:
       - >-
         python -m spacy_vwspr parse "${vars.corpus}" -o corpus/train
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
-        --keywords "${vars.keywords}" --teacher "${vars.teacher}" --parser "${vars.parser}"
-        --cache training/cache
+        --keywords "${vars.keywords}" --preset "${vars.preset}" --teacher "${vars.teacher}"
+        --parser "${vars.parser}" --cache training/cache
     # With no outputs listed it always runs. Its own cache also notices an upgraded parser.
 
   - name: train
@@ -59,7 +62,7 @@ commands:
         python -m spacy train "configs/${vars.preset}.cfg" -o training/classifier
         --paths.train corpus/train --paths.keywords "${vars.keywords}" --paths.cache training/cache
         --initialize.components.vwspr_textcat.teacher.name "${vars.teacher}"
-        --system.seed ${vars.seed}
+        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [corpus/train, "${vars.keywords}", "configs/${vars.preset}.cfg"]
     outputs: [training/classifier/model-last]
 

@@ -98,3 +98,10 @@ def test_evaluate_agrees_with_scikit_learn(vwspr, examples_path, tmp_path):
     assert scores["per_class"]["negative"]["p"] == pytest.approx(precision)
     assert scores["scored"] + scores["unlabelled"] == 400
     assert f"{scores['macro_f1']:.4f}" in out
+
+
+def test_a_column_that_holds_no_labels_need_not_stop_the_project(vwspr, tmp_path):
+    (tmp_path / "in.csv").write_text("text,class\nA great flight,economy\n")
+    vwspr("evaluate", "starter", tmp_path / "in.csv", fails="Row 2 has the label 'economy'")
+    result = vwspr("evaluate", "starter", tmp_path / "in.csv", "--allow-unlabelled")
+    assert "100.0% positive" in result.out

@@ -6,7 +6,7 @@ from typer import Option
 
 from ..files import require_file_output, write_text
 from .console import one_line, print_table
-from .options import CorpusPath, LabelColumn, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, TextColumns
 
 if TYPE_CHECKING:
     from ..workflow.evaluation import Evaluation
@@ -22,6 +22,8 @@ def evaluate(
     allow_unlabelled: Annotated[
         bool, Option("--allow-unlabelled", help="With no gold labels, give the predicted shares.")
     ] = False,
+    cascade: Cascade = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Score a pipeline against gold labels: macro-F1, each class, and the confusion matrix."""
     from ..corpus.reading import Corpus
@@ -32,7 +34,7 @@ def evaluate(
     if output is not None:
         require_file_output(output, corpus)
     source = Corpus(corpus, text_columns or [])
-    nlp = load_pipeline(model, parse=False)
+    nlp = load_pipeline(model, parse=False, cascade=cascade, gpu_id=gpu_id)
     labels = find_textcat(nlp).labels
     result, reviews, scores = evaluate_file(
         nlp, source, label_column, require_gold=not allow_unlabelled
@@ -56,6 +58,8 @@ def _print_scores(result: "Evaluation") -> None:
     print(f"Macro-F1           {confusion.macro_f1:.4f}")
     print(f"Accuracy           {confusion.accuracy:.4f}")
     print(f"Calibration error  {result.calibration.error:.4f}")
+    if result.rank_correlation is not None:
+        print(f"Rank correlation   {result.rank_correlation:.4f}, of expected and gold ratings")
     print(f"Reviews scored     {confusion.counts.sum():,}")
     if result.unlabelled:
         print(f"Left out           {result.unlabelled:,}, with a blank label or a middle rating")

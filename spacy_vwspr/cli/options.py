@@ -21,13 +21,20 @@ LabelColumn = Annotated[str | None, Option(help="The column of gold labels or st
 KeywordsFile = Annotated[
     Path | None,
     Option(
-        "--keywords", help="YAML: each label with its words. By default, positive and negative."
+        "--keywords",
+        help="A YAML file of labels and their words, or two-classes (the default), three-classes or "
+        "five-stars.",
     ),
 ]
 PresetName = Annotated[str, Option("--preset", help="efficiency, accuracy or paper.")]
 Teacher = Annotated[
     str | None, Option(help="A Hugging Face encoder or a folder. By default, the preset's own.")
 ]
+Cascade = Annotated[
+    float | None,
+    Option(help="For the accuracy preset: the share that the transformer reads, from 0 to 1."),
+]
+GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 Parser = Annotated[str, Option(help="The spaCy pipeline that parses.")]
 Cache = Annotated[Path | None, Option(help="A folder that keeps slow work for later runs.")]
 PipelineOutput = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import CorpusPath, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, Model, TextColumns
 
 
 def predict(
@@ -21,6 +21,8 @@ def predict(
         bool, Option("--opinion-words", help="Add the opinion words. Parsing is far slower.")
     ] = False,
     prefix: Annotated[str, Option(help="Goes before the name of each new column.")] = "",
+    cascade: Cascade = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Write each row with its own columns, its label and its scores."""
     from ..corpus.reading import Corpus
@@ -32,7 +34,7 @@ def predict(
     if target is not None:
         require_table_output(target, corpus)
     reviews = Corpus(corpus, text_columns or [])
-    nlp = load_pipeline(model, parse=opinion_words)
+    nlp = load_pipeline(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id)
     count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)
     if target is not None:
         print(f"Wrote {count:,} rows to {target}.", file=sys.stderr)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ..files import require_file_output, write_text
-from .options import CorpusPath, LabelColumn, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, TextColumns
 
 
 def report(
@@ -15,6 +15,8 @@ def report(
     ),
     text_columns: TextColumns = None,
     label_column: LabelColumn = None,
+    cascade: Cascade = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
     from ..corpus.reading import Corpus
@@ -23,6 +25,7 @@ def report(
 
     require_file_output(output, corpus)
     source = Corpus(corpus, text_columns or [])
-    page = render_report(load_pipeline(model, parse=True), source, model, label_column)
+    nlp = load_pipeline(model, parse=True, cascade=cascade, gpu_id=gpu_id)
+    page = render_report(nlp, source, model, label_column)
     write_text(output, page)
     print(f"Wrote the report to {output}.")

@@ -8,6 +8,7 @@ from ..errors import VwsprError
 from .options import (
     Cache,
     CorpusPath,
+    GpuId,
     KeywordsFile,
     Parser,
     PipelineOutput,
@@ -33,6 +34,7 @@ def train(
     parser: Parser = DEFAULT_PARSER,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     cache: Cache = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Train a pipeline on unlabelled reviews."""
     if no_teacher and teacher:
@@ -53,6 +55,7 @@ def train(
         parser=parser,
         seed=seed,
         cache=cache,
+        gpu_id=gpu_id,
     )
     print(f"Saved the pipeline to {output}.")
 

@@ -28,6 +28,7 @@ def resolve_gold(cells: Sequence[tuple[int, object]], labels: Sequence[str]) -> 
     model has no label for."""
     names = {label.casefold(): label for label in labels}
     names = {short: names[full] for short, full in _SHORT_FORMS.items() if full in names} | names
+    rated = {rating[0]: label for label in labels if (rating := parse_rating(label))}
     resolved: dict[str, str | None] = {}
     ratings: dict[str, tuple[float, int | None]] = {}
     for number, cell in cells:
@@ -35,7 +36,7 @@ def resolve_gold(cells: Sequence[tuple[int, object]], labels: Sequence[str]) -> 
         if is_blank(cell) or text in resolved or text in ratings:
             continue
         rating = parse_rating(cell)
-        name = names.get(text.strip().casefold()) or (rating and names.get(f"{rating[0]:g}"))
+        name = names.get(text.strip().casefold()) or (rating and rated.get(rating[0]))
         if name:
             resolved[text] = name
         elif rating and {"positive", "negative"} <= names.keys():

@@ -9,13 +9,12 @@ import numpy as np
 from spacy.language import Language
 
 from ..corpus.reading import Corpus, Review
-from ..errors import VwsprError
 from ..supervision.language import looks_foreign, require_english
 from ..supervision.lexicon import Lexicon, Term
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
 from ..textcat.ngram_layer import weights_of
-from ..workflow.evaluation import Evaluation
+from ..workflow.evaluation import Evaluation, optional_gold
 from ..workflow.prediction import score_texts
 from .explanation import explain
 from .health import health_signs
@@ -38,7 +37,7 @@ def render_report(
     reviews = corpus.with_text(rows)
     texts = [review.text for review in reviews]
     require_english(texts, corpus.path)
-    gold, gold_column, gold_problem = _gold(corpus, reviews, textcat.labels, label_column)
+    gold, gold_column, gold_problem = optional_gold(corpus, reviews, textcat.labels, label_column)
     scores = score_texts(nlp, texts)
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
     stride = 1 + sum(text.count(" ") + 1 for text in texts) // _SAMPLE_WORDS
@@ -76,19 +75,6 @@ def render_report(
         gold_problem=gold_problem,
         unsure=_least_certain(nlp, reviews, scores),
     )
-
-
-def _gold(
-    corpus: Corpus, reviews: Sequence[Review], labels: Sequence[str], asked: str | None
-) -> tuple[list[str | None], str | None, str | None]:
-    """The gold labels, their column, and why a column that looked like labels went unused."""
-    column = corpus.label_column(reviews, asked)
-    try:
-        return corpus.gold_labels(reviews, labels, column) or [], column, None
-    except VwsprError as error:
-        if asked:
-            raise
-        return [], column, str(error)
 
 
 def _colours(polarities: Sequence[float]) -> list[str]:

@@ -189,7 +189,8 @@ def _taught(
     guesses = corpus.spread(to_targets(verdicts), rows)
     log_prior = calibrate(guesses, rows, verdicts)
     log_prior[rows] += teacher.trust * (verdicts - log_prior[rows])
-    return np.asarray(log_softmax(log_prior, axis=1))
+    # Out-of-fold guesses are softened by their own errors. The verdicts themselves are not.
+    return np.asarray(log_softmax(log_prior / (1 + 0.6 * teacher.trust), axis=1))
 
 
 def teacher_verdicts(vectors: Floats, prototypes: Floats, hints: Floats, fair_count: int) -> Floats:

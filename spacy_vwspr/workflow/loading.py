@@ -10,12 +10,16 @@ from ..corpus.parsing import UNUSED_COMPONENTS, find_parser
 from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
 from ..textcat import find_textcat
+from .device import use_device
 
 STARTER = "starter"
 
 
-def load_pipeline(model: str, *, parse: bool) -> Language:
+def load_pipeline(
+    model: str, *, parse: bool, cascade: float | None = None, gpu_id: int = -1
+) -> Language:
     """A folder, an installed package or "starter". Without `parse`, only the classifier runs."""
+    use_device(gpu_id)
     path = Path(model)
     if (path / "config.cfg").is_file() or (not path.exists() and _is_pipeline_package(model)):
         with damage_named(path, "a spaCy pipeline"):
@@ -32,6 +36,8 @@ def load_pipeline(model: str, *, parse: bool) -> Language:
             f"'{STARTER}' for the bundled model."
         )
     textcat = find_textcat(nlp)
+    if cascade is not None:
+        textcat.set_cascade(cascade)
     if not parse:
         nlp.select_pipes(enable=[textcat.name])
     elif "parser" not in nlp.pipe_names:

@@ -18,6 +18,7 @@ from ..corpus.writing import Layout, require_fit, write_rows
 from ..errors import VwsprError
 from ..opinions import Opinion, get_opinions
 from ..supervision.language import require_english
+from ..supervision.ordinal import expected_rating, label_ratings
 from ..textcat import find_textcat
 
 Item = TypeVar("Item")
@@ -39,6 +40,8 @@ def predict_file(
     textcat = find_textcat(nlp)
     added: dict[str, type] = {f"{prefix}predicted_label": str}
     added |= {f"{prefix}score_{label}": float for label in textcat.labels}
+    if is_rated := bool(label_ratings(textcat.labels)):
+        added[f"{prefix}expected_rating"] = float
     if opinions:
         added[f"{prefix}opinion_words"] = str
     layout, count = _survey(corpus, output)
@@ -59,6 +62,8 @@ def predict_file(
             if review.text:
                 row = next(scores)
                 values = [textcat.labels[row.index(max(row))], *row]
+                if is_rated:
+                    values.append(expected_rating(dict(zip(textcat.labels, row, strict=True))))
                 if opinions:
                     values.append(", ".join(map(phrase_of, get_opinions(next(docs)))))
             yield review.row | dict(zip(added, values, strict=True))

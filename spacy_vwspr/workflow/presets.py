@@ -1,5 +1,6 @@
 """The training configs that ship with the package."""
 
+import logging
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -12,6 +13,8 @@ from ..errors import VwsprError
 from ..textcat.settings import make_teacher
 
 INITIALIZE = "initialize.components.vwspr_textcat"
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,15 @@ class Preset:
 
     def check_teacher(self, name: str | None) -> None:
         """Fetch the teacher, by default the preset's own, so that a failure shows early."""
-        own = spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher.name")
-        if (teacher := make_teacher(name or own)) is not None:
+        config = self.config()
+        own = spacy.util.dot_to_object(config, f"{INITIALIZE}.teacher.name")
+        teacher = make_teacher(name or own)
+        if teacher is None and "transformer" in config["components"]["vwspr_textcat"]["model"]:
+            raise VwsprError(
+                f"The {self.path.stem} preset is built on its teacher. Leave out --no-teacher, "
+                "or use the efficiency preset."
+            )
+        if teacher is not None and make_teacher(own) is None:
+            logger.info("The %s preset uses no teacher, so '%s' is not read.", self.path.stem, name)
+        elif teacher is not None:
             teacher.load()

@@ -23,6 +23,7 @@ from ..supervision.keywords import Keywords
 from ..supervision.language import require_english
 from ..supervision.prior import resolve_shares
 from .assembly import assemble, require_pipeline_output
+from .device import use_device
 from .presets import INITIALIZE, Preset
 
 MIN_REVIEWS = 2
@@ -40,6 +41,7 @@ def train_pipeline(
     parser: str = DEFAULT_PARSER,
     seed: int = 0,
     cache: Path | None = None,
+    gpu_id: int = -1,
 ) -> Language:
     """Train on `corpus`, and save to `output` a pipeline that `spacy.load` opens.
 
@@ -48,6 +50,7 @@ def train_pipeline(
     finds it, and is removed on success.
     """
     recipe = Preset.named(preset)
+    use_device(gpu_id)
     require_pipeline_output(output)
     find_parser(parser)
     parsed_keywords = Keywords.from_file(keywords)

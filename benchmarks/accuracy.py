@@ -1,0 +1,165 @@
+"""The accuracy tables of docs/benchmarks.md."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+import spacy
+import typer
+from scipy.stats import spearmanr
+from spacy.language import Language
+
+from spacy_vwspr.cli.console import run
+from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.textcat import find_textcat
+from spacy_vwspr.workflow.evaluation import Evaluation
+from spacy_vwspr.workflow.loading import STARTER, load_pipeline
+from spacy_vwspr.workflow.prediction import score_texts
+
+from . import peers
+from .corpora import PAPER_CORPORA, Labelled, print_table
+from .models import NO_TEACHER, predict, train
+
+OBJECTIVE = "components.vwspr_textcat.objective"
+PRIOR_ALONE = {f"{OBJECTIVE}.likelihood": 0.0, f"{OBJECTIVE}.beta": 0.0}
+SETTINGS: dict[str, dict[str, Any]] = {
+    "default": {},
+    "no teacher": {"overrides": NO_TEACHER},
+    "accuracy": {"preset": "accuracy"},
+    "prior alone": {"overrides": PRIOR_ALONE},
+    "plus the likelihood": {"overrides": {f"{OBJECTIVE}.beta": 0.0}},
+}
+SKEWED = ("yelp_skewed", "amazon_short_skewed")
+Rows = Iterator[list[str | float]]
+
+
+class Tables:
+    def __init__(self, data: Path, work: Path, seeds: int) -> None:
+        self.data, self.work, self.seeds = data, work, range(seeds)
+        self.read = cache(lambda name: Labelled.read(data, name))
+        self.models = cache(self._train)
+
+    def _train(self, corpus: str, setting: str, keywords: str | None = None) -> list[Language]:
+        source = self.read(corpus)
+        options = (source.texts, keywords or source.keywords, self.work)
+        return [train(*options, seed, **SETTINGS[setting]) for seed in self.seeds]
+
+    def _scores(self, models: list[Language], corpus: str) -> list[float]:
+        """The means of macro-F1, the calibration error and the share called positive."""
+        source, rows = self.read(corpus), []
+        for nlp in models:
+            scores = score_texts(nlp, source.texts)
+            result = Evaluation.of(find_textcat(nlp).labels, source.labels, scores)
+            rows.append(
+                [result.confusion.macro_f1, result.calibration.error, scores.argmax(1).mean()]
+            )
+        return list(np.mean(rows, axis=0))
+
+    def _own_and_dev(self, settings: tuple[str, ...]) -> None:
+        def rows() -> Rows:
+            for setting in settings:
+                for name in PAPER_CORPORA:
+                    models = self.models(name, setting)
+                    own, dev = self._scores(models, name), self._scores(models, f"{name}_dev")
+                    yield [setting, name, own[0], *dev[:2]]
+
+        print_table(["Setting", "Corpus", "Macro-F1", "On dev", "Calibration error on dev"], rows())
+
+    def default(self) -> None:
+        self._own_and_dev(("default", "no teacher"))
+
+    def accuracy(self) -> None:
+        self._own_and_dev(("accuracy",))
+
+    def ablation(self) -> None:
+        self._own_and_dev(("prior alone", "plus the likelihood"))
+
+    def skewed(self) -> None:
+        def rows() -> Rows:
+            for name in SKEWED:
+                f1, _, share = self._scores(self.models(name, "default"), name)
+                yield [
+                    name,
+                    f1,
+                    share,
+                    float(np.mean(np.equal(self.read(name).labels, "positive"))),
+                ]
+
+        print_table(["Corpus", "Macro-F1", "Called positive", "Truly positive"], rows())
+
+    def small(self) -> None:
+        """Each seed trains on another 300 reviews."""
+
+        def rows() -> Rows:
+            for name in PAPER_CORPORA:
+                source = self.read(name)
+                samples = (source.texts[300 * seed :][:300] for seed in self.seeds)
+                models = [train(texts, source.keywords, self.work) for texts in samples]
+                starter = [load_pipeline(STARTER, parse=False)]
+                yield [name, *(self._scores(nlps, name)[0] for nlps in (starter, models))]
+
+        print_table(["Corpus", "Starter", "Trained on 300"], rows())
+
+    def starter(self) -> None:
+        nlp = load_pipeline(STARTER, parse=False)
+        classifiers = [lambda texts: predict(nlp, texts), peers.vader(), peers.textblob()]
+        sources = [
+            self.read(name).head(5000) for name in (*(f"{n}_dev" for n in PAPER_CORPORA), *SKEWED)
+        ]
+        rows = ([s.name, *(s.macro_f1(run(s.texts)) for run in classifiers)] for s in sources)
+        print_table(["Corpus", "Starter", "VADER", "TextBlob"], rows)
+
+    def stars(self) -> None:
+        source = self.read("amazon_stars")
+
+        def rows() -> Rows:
+            stars = [f"{rating:g}" for rating in source.ratings]
+            for keywords, gold in (("three-classes", source.labels), ("five-stars", stars)):
+                for setting in ("accuracy", "default", "no teacher"):
+                    figures = []
+                    for nlp in self.models(source.name, setting, keywords):
+                        textcat, scores = find_textcat(nlp), score_texts(nlp, source.texts)
+                        expected = scores @ np.array(textcat.cfg["polarities"])
+                        f1 = Evaluation.of(textcat.labels, gold, scores).confusion.macro_f1
+                        figures.append([f1, spearmanr(expected, source.ratings).statistic])
+                    yield [keywords, setting, *np.mean(figures, axis=0)]
+
+        print_table(["Keywords", "Setting", "Macro-F1", "Spearman"], rows())
+
+    def extractor(self) -> None:
+        rows = [review.row for review in Corpus(self.data / "amazon_opinion_pairs.jsonl.gz")]
+        docs = spacy.load("en_core_web_sm", exclude=["ner"]).pipe(row["text"] for row in rows)
+        words, negations = [], []
+        for row, doc in zip(rows, docs, strict=True):
+            negated = [item["word"] for item in doc._.opinions if item["negated"]]
+            for opinion in {opinion for _, opinion in row["pairs"]} - {"NULL_ITEM"}:
+                word = opinion.removesuffix(" no")
+                words.append(word in doc._.opinion_words)
+                if word != opinion:
+                    negations.append(word in negated)
+        found = {"Opinion words": words, "Negations": negations}
+        print_table(
+            ["The authors'", "Count", "Found"],
+            ([name, str(len(hits)), float(np.mean(hits))] for name, hits in found.items()),
+        )
+
+
+TABLES = [name for name in vars(Tables) if not name.startswith("_")]
+
+
+def main(
+    data: Annotated[Path, typer.Argument(help="The folder of corpora.")],
+    tables: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(TABLES)}.")] = None,
+    seeds: int = 3,
+    cache: Path = Path("training/cache"),
+) -> None:
+    source = Tables(data, cache, seeds)
+    printers: list[Callable[[], None]] = [getattr(source, name) for name in tables or TABLES]
+    for print_one in printers:
+        print_one()
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,47 @@
+"""The labelled corpora that the benchmarks score on, and the tables that they print."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import f1_score
+
+from spacy_vwspr.corpus.reading import Corpus
+
+PAPER_CORPORA = ("yelp", "imdb", "amazon")
+_KEYWORDS = Path(__file__).parents[1] / "assets" / "keywords"
+
+
+@dataclass(frozen=True)
+class Labelled:
+    name: str
+    texts: list[str]
+    labels: list[str]
+    ratings: list[float | None]
+
+    @classmethod
+    def read(cls, data: Path, name: str) -> "Labelled":
+        rows = [review.row for review in Corpus(data / f"{name}.jsonl.gz", ["text"])]
+        texts, labels = ([row[column] for row in rows] for column in ("text", "label"))
+        return cls(name, texts, labels, [row.get("rating") for row in rows])
+
+    def head(self, size: int) -> "Labelled":
+        """A random sample, since the files are shuffled."""
+        return Labelled(self.name, self.texts[:size], self.labels[:size], self.ratings[:size])
+
+    @property
+    def keywords(self) -> str | None:
+        """The paper's keywords for its corpora, and the default ones for the rest."""
+        return str(_KEYWORDS / f"{self.name}.yml") if self.name in PAPER_CORPORA else None
+
+    def macro_f1(self, predicted: Sequence[str]) -> float:
+        return float(f1_score(self.labels, predicted, average="macro"))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
+    """Markdown, a row at a time, since each may take minutes."""
+    print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+    for row in rows:
+        cells = (f"{cell:.4f}" if isinstance(cell, float | np.floating) else cell for cell in row)
+        print(f"| {' | '.join(cells)} |", flush=True)

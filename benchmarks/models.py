@@ -1,0 +1,42 @@
+"""Training the presets for a benchmark. They are given texts, and never a label."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+
+from spacy_vwspr.corpus.parsing import parse_corpus
+from spacy_vwspr.defaults import DEFAULT_PARSER, DEFAULT_PRESET
+from spacy_vwspr.textcat import find_textcat
+from spacy_vwspr.textcat.health import check_health
+from spacy_vwspr.workflow.prediction import score_texts
+from spacy_vwspr.workflow.presets import INITIALIZE, Preset
+from spacy_vwspr.workflow.training import train_classifier
+
+NO_TEACHER = {f"{INITIALIZE}.teacher.name": "none"}
+
+
+def train(
+    texts: Sequence[str],
+    keywords: str | None,
+    cache: Path,
+    seed: int = 0,
+    preset: str = DEFAULT_PRESET,
+    overrides: dict[str, Any] | None = None,
+) -> Language:
+    recipe = Preset.named(preset)
+    with tempfile.TemporaryDirectory() as scratch:
+        parsed = Path(scratch) / "train"
+        parse_corpus(
+            texts, parsed, parser=DEFAULT_PARSER, cache=cache, max_words=recipe.parse_words
+        )
+        paths = {"paths.train": str(parsed), "paths.keywords": keywords, "paths.cache": str(cache)}
+        config = recipe.config(paths | {"system.seed": seed} | (overrides or {}))
+        return check_health(train_classifier(config, quiet=True))
+
+
+def predict(nlp: Language, texts: Sequence[str]) -> list[str]:
+    labels = find_textcat(nlp).labels
+    return [labels[best] for best in score_texts(nlp, texts).argmax(axis=1)]

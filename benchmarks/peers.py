@@ -1,0 +1,51 @@
+"""Other sentiment classifiers, each as a function from texts to labels."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from spacy_vwspr.supervision.keywords import Keywords
+from spacy_vwspr.supervision.teacher import Teacher
+
+Classifier = Callable[[Sequence[str]], list[str]]
+DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+
+
+def vader() -> Classifier:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    analyser = SentimentIntensityAnalyzer()
+    return lambda texts: [_label(analyser.polarity_scores(text)["compound"]) for text in texts]
+
+
+def textblob() -> Classifier:
+    from textblob import TextBlob
+
+    return lambda texts: [_label(TextBlob(text).sentiment.polarity) for text in texts]
+
+
+def distilbert(batch_size: int) -> Classifier:
+    """The Hugging Face pipeline, given texts sorted by length so that it pads little."""
+    from transformers import pipeline
+
+    classify = pipeline("text-classification", DISTILBERT, device="cpu")
+
+    def run(texts: Sequence[str]) -> list[str]:
+        ordered = sorted(texts, key=len)
+        results = classify(ordered, batch_size=batch_size, truncation=True)
+        labels = {text: result["label"] for text, result in zip(ordered, results, strict=True)}
+        return [labels[text].lower() for text in texts]
+
+    return run
+
+
+def teacher_alone(keywords_path: str | None, cache: Path) -> Classifier:
+    """The class whose keywords lie nearest to the whole review, with no training."""
+    teacher, keywords = Teacher(max_tokens=0, cache=cache), Keywords.from_file(keywords_path)
+    prototypes = teacher.prototypes(keywords)
+    return lambda texts: [
+        keywords.labels[i] for i in (teacher.embed(texts) @ prototypes.T).argmax(1)
+    ]
+
+
+def _label(polarity: float) -> str:
+    return "positive" if polarity >= 0 else "negative"
