@@ -157,9 +157,15 @@ def test_labels_serve_as_a_target(words, rows):
 
 
 def test_groups_as_people_type_them(words, rows):
-    spellings = [str, str, str.upper, " {}\u00a0".format, str.lower]
+    spellings = [str, str, str.upper, " {}\u00a0".format, "{}.".format]
     typed = with_column(rows, "kind", lambda number, row: spellings[number % 5](row["kind"]))
     assert words(typed, *RATED, "--group", "KIND").table == words(rows, *GROUPED).table
+
+
+def test_renaming_a_group_changes_no_effect(words, rows):
+    renamed = with_column(rows, "kind", lambda _, row: row["kind"].replace("Tents", "Camping"))
+    expected = totals(words(rows, *GROUPED).table, "Meals", "deviation")
+    assert totals(words(renamed, *GROUPED).table, "Meals", "deviation") == expected
 
 
 def test_every_row_is_accounted_for(words, rows, open_page):
@@ -170,7 +176,7 @@ def test_every_row_is_accounted_for(words, rows, open_page):
     result = words(rows, *GROUPED)
     counts = "240 rows: 235 used, 1 with no text, 3 with no value in “rating”, 1 whose “kind”"
     assert counts in open_page(result.page).inner_text("#accounting")
-    assert "3 rows with no value" in result.err
+    assert "with no value in “rating”: 3." in result.err
 
 
 def test_blank_and_small_groups_can_be_groups_of_their_own(words, rows):
@@ -180,7 +186,7 @@ def test_blank_and_small_groups_can_be_groups_of_their_own(words, rows):
     result = words(rows, *GROUPED, "--merge-small")
     assert "(blank)" in result.out
     assert "(other)" in result.out
-    assert "Left out" not in result.err
+    assert "left out" not in result.err
 
 
 def test_copied_reviews_are_not_tested_on_themselves(words, open_page):
@@ -221,7 +227,7 @@ def test_users_text_stays_text(words, rows, open_page):
         (None, None, [*RATED, "-o", "words.csv"], "in .html"),
         ("rating", lambda n, row: "5 stars", RATED, "is constant: 5 in every review"),
         ("rating", lambda n, row: n % 3, GROUPED, "constant within each group"),
-        ("rating", lambda n, row: "", RATED, "240 rows with no value in “rating”"),
+        ("rating", lambda n, row: "", RATED, "240 with no value in “rating”"),
         ("rating", lambda n, row: "inf" if n == 6 else n, RATED, "Row 7 has 'inf'"),
         ("rating", lambda n, row: "1,200" if n else 950, RATED, "may mark thousands"),
         ("rating", lambda n, row: ("4/5", "8/10", "3")[n % 3], RATED, "out of 5 and 10"),

@@ -152,10 +152,11 @@ def assign_folds(codes: Ints, units: Ints, n_folds: int, random_state: Any) -> I
             f"{n_folds} folds need {n_folds} unrelated rows, but n_samples={len(sizes)}. "
             "Give more rows, or use fewer folds."
         )
+    # Groups go by their first row, so that renaming one changes nothing.
+    _, group_starts, groups = np.unique(codes, return_index=True, return_inverse=True)
+    luck = check_random_state(random_state).rand(len(sizes))
     # Deal the units out like cards: group by group, the largest first, equal ones in any order.
-    order = np.lexsort(
-        (check_random_state(random_state).rand(len(sizes)), -sizes, codes[first_rows])
-    )
+    order = np.lexsort((luck, -sizes, group_starts[groups[first_rows]]))
     return np.asarray(np.argsort(order)[units] % n_folds)
 
 

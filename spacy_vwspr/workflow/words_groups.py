@@ -15,9 +15,11 @@ logger = logging.getLogger(__name__)
 
 
 def tidy_names(cells: Sequence[object]) -> list[str]:
-    """One spelling, the commonest, for "Books", "books " and "BOOKS". A blank cell gives ""."""
+    """One spelling, the commonest, for "Books", "books " and "BOOKS.". A blank cell gives ""."""
     names = [_as_name(cell) for cell in cells]
-    keys = {name: " ".join(clean(name).casefold().split()) or name for name in set(names)}
+    keys = {
+        name: " ".join(clean(name).casefold().split()).rstrip(".,;") or name for name in set(names)
+    }
     spellings: dict[str, str] = {}
     for name, _ in Counter(names).most_common():
         spellings.setdefault(keys[name], name)

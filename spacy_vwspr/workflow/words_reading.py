@@ -106,7 +106,7 @@ def read_word_data(
         y, measure = score(texts), score.measure
     _require_variation(y, groups, measure, group)
     for reason, count in rows.left_out.items():
-        logger.info("Left out: %s rows %s.", f"{count:,}", reason)
+        logger.info("Rows left out, %s: %s.", reason, f"{count:,}")
     X, words = bag_of(
         opinion_words(texts, parser, cache, nlp) if opinions_only else map(plain_words, texts)
     )
@@ -145,7 +145,7 @@ class _Rows:
 
     def require_enough(self) -> None:
         if len(self.reviews) < MIN_GROUP_REVIEWS:
-            lost = "".join(f", and {n:,} rows {reason}" for reason, n in self.left_out.items())
+            lost = "".join(f", and {n:,} {reason}" for reason, n in self.left_out.items())
             raise VwsprError(
                 f"{self.path} has {len(self.reviews)} usable reviews{lost}. Give at least "
                 f"{MIN_GROUP_REVIEWS}, best several hundred, or check the column names."

@@ -13,10 +13,11 @@ from ..corpus.gold import parse_rating
 from ..corpus.reading import Review
 from ..errors import VwsprError
 from ..supervision.ridge import Floats
+from ..text import clean
 from ..textcat import find_textcat
 from .prediction import score_texts
 
-_MISSING = frozenset({"nan", "na", "n/a", "#n/a", "<na>", "null", "-", "–", "—", "?"})
+_MISSING = frozenset({"nan", "na", "n/a", "#n/a", "<na>", "null", "none", "-", "–", "—", "?"})
 _VERDICTS = {
     name: value
     for value, names in (
@@ -84,7 +85,7 @@ def read_ratings(reviews: Sequence[Review], column: str) -> Floats:
 
 def _read_rating(cell: str) -> tuple[float, int | None] | None:
     # A target may also be a score with a sign, or a percentage.
-    number = cell.replace("−", "-").removesuffix("%").rstrip()
+    number = clean(cell).replace("−", "-").removesuffix("%").rstrip()
     if _NUMBER.fullmatch(number):
         return float(number.replace(",", ".")), None
     return parse_rating(cell) if len(cell) < 30 else None
