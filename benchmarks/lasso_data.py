@@ -16,8 +16,8 @@ def load_genres(folder: Path) -> tuple[Sample, Sample]:
         [review.row for review in Corpus(folder / f"imdb_genres_{part}.jsonl.gz")]
         for part in ("train", "test")
     )
-    X, words = bag_of(plain_words(row["text"]) for row in train)
-    vectorizer = CountVectorizer(analyzer=plain_words, vocabulary=words, binary=True)
+    bag = bag_of(plain_words(row["text"]) for row in train)
+    vectorizer = CountVectorizer(analyzer=plain_words, vocabulary=bag.words, binary=True)
     train_sample, test_sample = (
         Sample(
             matrix,
@@ -25,6 +25,6 @@ def load_genres(folder: Path) -> tuple[Sample, Sample]:
             np.array([row["group"] for row in rows]),
             related=np.array([row["title_id"] for row in rows]),
         )
-        for matrix, rows in ((X, train), (vectorizer.transform(r["text"] for r in test), test))
+        for matrix, rows in ((bag.X, train), (vectorizer.transform(r["text"] for r in test), test))
     )
     return train_sample, test_sample

@@ -129,6 +129,14 @@ def test_the_keywords_file_is_one_that_training_reads(words, rows, tmp_path):
     assert Keywords.from_file(path).by_label == {"negative": ["false"], "positive": ["excellent"]}
 
 
+def test_a_word_that_is_mostly_negated_is_shown_so(words, rows, open_page):
+    rows = with_column(rows, "text", lambda _, r: r["text"].replace("excellent", "no complaints"))
+    for row in rows[:9]:
+        row["text"] += " no"
+    page = open_page(words(rows, *RATED).page)
+    assert "(no) complaints" in page.inner_text("#shared-up table")
+
+
 def test_no_keywords_file_is_written_with_an_empty_side(words, rows, tmp_path):
     rows = with_column(rows, "rating", lambda _, row: 1 + ("excellent" in row["text"]))
     path = tmp_path / "keywords.yml"

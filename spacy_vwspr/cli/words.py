@@ -106,7 +106,7 @@ def _print_summary(findings: "Findings") -> None:
     lists |= {name: findings.specific(name) for name in findings.groups}
     rows = []
     for name, effects in lists.items():
-        sides = ([e.word for e in effects if e.total * sign > 0][:_SHOWN] for sign in (1, -1))
+        sides = ([e.name for e in effects if e.total * sign > 0][:_SHOWN] for sign in (1, -1))
         rows.append([one_line(name, 24), *(one_line(", ".join(s), 60) or "-" for s in sides)])
     print_table(("group", "words that raise it", "words that lower it"), rows)
     if data.measure.model:

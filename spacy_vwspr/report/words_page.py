@@ -96,7 +96,10 @@ def _cloud(effects: Sequence[Effect]) -> list[tuple[Effect, int]]:
 
 
 def _overlaps(findings: Findings) -> list[dict[str, Any]]:
-    words, weights = findings.data.words, np.abs(findings.bootstrap.estimator_.group_coef_).max(0)
+    words, weights = (
+        findings.data.bag.words,
+        np.abs(findings.bootstrap.estimator_.group_coef_).max(0),
+    )
     largest = max((len(overlap.features) for overlap in findings.overlaps), default=1)
     return [
         {

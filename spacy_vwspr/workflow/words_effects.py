@@ -25,6 +25,7 @@ class Effect:
         "Rust" needs no deviation to be a kitchen word, since no other group mentions it.
     stability: The share of resamples that select it.
     reviews: How many hold the word, within the group if there is one.
+    mostly_after: The negator that comes before the word in most reviews, if any.
     """
 
     word: str
@@ -34,6 +35,11 @@ class Effect:
     deviation: float
     stability: float
     reviews: int
+    mostly_after: str | None
+
+    @property
+    def name(self) -> str:
+        return f"({self.mostly_after}) {self.word}" if self.mostly_after else self.word
 
     @property
     def total(self) -> float:
@@ -48,7 +54,7 @@ def list_effects(data: WordData, bootstrap: BootstrappedLasso) -> list[Effect]:
     """Every effect that is not zero: the shared ones, then each group's, the largest first."""
     model, sample = bootstrap.estimator_, data.sample
     everywhere = sample.X.getnnz(axis=0)
-    nowhere = np.zeros(len(data.words))
+    nowhere = np.zeros(len(data.bag.words))
     blocks = [(None, SHARED, model.coef_, nowhere, bootstrap.shared_frequency_, everywhere)]
     for g, group in enumerate(model.groups_ if data.group_column else []):
         is_member = sample.groups == group
@@ -60,13 +66,14 @@ def list_effects(data: WordData, bootstrap: BootstrappedLasso) -> list[Effect]:
         ]
     return [
         Effect(
-            data.words[j],
+            data.bag.words[j],
             group,
             kind,
             shared=float(model.coef_[j]),
             deviation=float(deviations[j]),
             stability=float(stability[j]),
             reviews=int(counts[j]),
+            mostly_after=data.bag.negators.get(data.bag.words[j]),
         )
         for group, kind, sizes, deviations, stability, counts in blocks
         for j in np.argsort(-np.abs(sizes), kind="stable")[: np.count_nonzero(sizes)]

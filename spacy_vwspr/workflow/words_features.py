@@ -3,7 +3,10 @@
 import re
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +18,7 @@ from ..corpus.parsing import parse_corpus
 from ..corpus.shards import read_shards
 from ..errors import VwsprError
 from ..opinions import OpinionExtractor, get_opinions
-from ..text import clean, split_clean
+from ..text import NEGATORS, clean, split_clean
 from .prediction import phrase_of
 
 MIN_WORD_REVIEWS = 5
@@ -42,9 +45,27 @@ def opinion_words(
             yield list(map(phrase_of, get_opinions(extractors[0](doc) if extractors else doc)))
 
 
-def bag_of(reviews: Iterable[list[str]]) -> tuple[Any, list[str]]:
-    """The matrix of which review holds which word, and the words of its columns."""
-    vectorizer = CountVectorizer(analyzer=iter, binary=True, min_df=MIN_WORD_REVIEWS)
+@dataclass(frozen=True)
+class Bag:
+    """Which review holds which word.
+
+    negators: For a word that mostly follows one, that negator. It explains why "complaints"
+        raises a rating.
+    """
+
+    X: Any
+    words: list[str]
+    negators: dict[str, str]
+
+
+def bag_of(reviews: Iterable[list[str]]) -> Bag:
+    negated: Counter[tuple[str, str]] = Counter()
+
+    def noting_negation(words: list[str]) -> list[str]:
+        negated.update(dict.fromkeys((pair for pair in pairwise(words) if pair[0] in NEGATORS), 1))
+        return words
+
+    vectorizer = CountVectorizer(analyzer=noting_negation, binary=True, min_df=MIN_WORD_REVIEWS)
     try:
         X = vectorizer.fit_transform(reviews)
     except VwsprError:
@@ -54,4 +75,7 @@ def bag_of(reviews: Iterable[list[str]]) -> tuple[Any, list[str]]:
             f"No word occurs in {MIN_WORD_REVIEWS} reviews or more. Check --text-column, or give "
             "more reviews."
         ) from None
-    return X.astype(bool), vectorizer.get_feature_names_out().tolist()
+    words = vectorizer.get_feature_names_out().tolist()
+    counts = dict(zip(words, X.getnnz(axis=0), strict=True))
+    negators = {word: by for (by, word), n in negated.items() if 0 < counts.get(word, 0) < 2 * n}
+    return Bag(X.astype(bool), words, negators)

@@ -19,7 +19,7 @@ from ..lasso.cross_validation import assign_folds
 from ..lasso.kernel import Floats, Ints
 from ..supervision.language import require_english
 from .loading import load_pipeline
-from .words_features import bag_of, opinion_words, plain_words
+from .words_features import Bag, bag_of, opinion_words, plain_words
 from .words_groups import MIN_GROUP_REVIEWS, read_groups, tidy_names
 from .words_targets import Measure, ModelScore, read_ratings
 
@@ -43,7 +43,7 @@ class WordData:
 
     corpus: Corpus
     sample: Sample
-    words: list[str]
+    bag: Bag
     is_held_out: NDArray[np.bool_]
     measure: Measure
     group_column: str | None
@@ -107,13 +107,11 @@ def read_word_data(
     _require_variation(y, groups, measure, group)
     for reason, count in rows.left_out.items():
         logger.info("Rows left out, %s: %s.", reason, f"{count:,}")
-    X, words = bag_of(
+    bag = bag_of(
         opinion_words(texts, parser, cache, nlp) if opinions_only else map(plain_words, texts)
     )
-    sample = Sample(X, y, groups, related=units)
-    return WordData(
-        corpus, sample, words, is_held_out, measure, group, opinions_only, rows.left_out
-    )
+    sample = Sample(bag.X, y, groups, related=units)
+    return WordData(corpus, sample, bag, is_held_out, measure, group, opinions_only, rows.left_out)
 
 
 class _Rows:

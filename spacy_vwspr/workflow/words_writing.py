@@ -18,6 +18,7 @@ _COLUMNS = {
     "total": float,
     "stability": float,
     "reviews": int,
+    "mostly_after": str,
 }
 _KEYWORDS_A_SIDE = 15
 
@@ -40,7 +41,7 @@ def write_keywords(findings: Findings, path: Path) -> None:
     usable = [
         effect
         for effect in findings.shared()
-        if effect.word not in turned and not effect.word.isdigit()
+        if effect.word not in turned and not effect.word.isdigit() and not effect.mostly_after
     ]
     # A keyword must also be common enough to label some reviews.
     usable.sort(key=lambda effect: -abs(effect.size) * effect.reviews**0.25)
