@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import sklearn
@@ -141,3 +143,10 @@ def test_bad_arguments(planted, settings, arguments, message):
         DataSharedLasso(**settings).fit(
             planted.X, planted.y, **{"groups": planted.groups} | arguments
         )
+
+
+def test_the_example_in_the_docs():
+    page = (Path(__file__).parents[2] / "docs" / "words.md").read_text("utf8")
+    names = {}
+    exec(page.split("```python")[1].split("```")[0], names)
+    assert names["stable"].tolist() == [0, 1]
