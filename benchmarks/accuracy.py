@@ -13,6 +13,7 @@ from spacy.language import Language
 
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.supervision.teacher import Teacher
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.workflow.evaluation import Evaluation
 from spacy_vwspr.workflow.loading import STARTER, load_pipeline
@@ -44,7 +45,13 @@ class Tables:
     def _train(self, corpus: str, setting: str, keywords: str | None = None) -> list[Language]:
         source = self.read(corpus)
         options = (source.texts, keywords or source.keywords, self.work)
-        return [train(*options, seed, **SETTINGS[setting]) for seed in self.seeds]
+        models = [train(*options, seed, **SETTINGS[setting]) for seed in self.seeds]
+        if setting == "accuracy":
+            # The transformer is frozen, so every seed can share one cached reading of a review.
+            reader = Teacher(max_tokens=0, cache=self.work)
+            for nlp in models:
+                vars(find_textcat(nlp).model)["embed"] = reader.embed
+        return models
 
     def _scores(self, models: list[Language], corpus: str) -> list[float]:
         """The means of macro-F1, the calibration error and the share called positive."""
@@ -72,6 +79,22 @@ class Tables:
 
     def accuracy(self) -> None:
         self._own_and_dev(("accuracy",))
+
+    def teacher(self) -> None:
+        """The untrained teacher beside the accuracy preset, on the first 4,000 of each corpus."""
+
+        def rows() -> Rows:
+            for name in PAPER_CORPORA:
+                source = self.read(name).head(4000)
+                alone = peers.teacher_alone(source.keywords, self.work)(source.texts)
+                trained = [predict(nlp, source.texts) for nlp in self.models(name, "accuracy")]
+                yield [
+                    name,
+                    source.macro_f1(alone),
+                    float(np.mean([*map(source.macro_f1, trained)])),
+                ]
+
+        print_table(["Corpus", "Teacher alone", "accuracy"], rows())
 
     def ablation(self) -> None:
         self._own_and_dev(("prior alone", "plus the likelihood"))
@@ -108,7 +131,7 @@ class Tables:
         sources = [
             self.read(name).head(5000) for name in (*(f"{n}_dev" for n in PAPER_CORPORA), *SKEWED)
         ]
-        rows = ([s.name, *(s.macro_f1(run(s.texts)) for run in classifiers)] for s in sources)
+        rows: Rows = ([s.name, *(s.macro_f1(run(s.texts)) for run in classifiers)] for s in sources)
         print_table(["Corpus", "Starter", "VADER", "TextBlob"], rows)
 
     def stars(self) -> None:

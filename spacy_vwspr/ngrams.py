@@ -21,7 +21,7 @@ Keys = NDArray[np.uint32]
 BIAS_KEY = 0
 BIAS_VALUE = 0.1
 
-_NEGATION_REACH = 4
+NEGATION_REACH = 4
 _CLAUSE_ENDS = NEGATION_CANCELLERS | frozenset(
     ". , ! ? ; : but and because however although though except yet".split()
 )
@@ -93,7 +93,7 @@ class Words:
         negated = (
             (kinds == _PLAIN)
             & (kinds[last_marker] == _NEGATOR)
-            & (places - last_marker <= _NEGATION_REACH)
+            & (places - last_marker <= NEGATION_REACH)
             & (text_ids[last_marker] == text_ids)
         )
         return cls((codes >> 2).astype(np.uint32), negated, text_ids, offsets)

@@ -24,6 +24,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-
 _WORD = re.compile(r"[^\W_]+|[:;]-?[()]|<3|[.,!?;:$*]|[^\w\s\x00-~\u2010-\u2027\ud800-\udfff]")
 
 _CONTRACTIONS = (("can't", "can not"), ("won't", "will not"), ("ain't", "is not"), ("n't", " not"))
+# Some exports blank all punctuation, which leaves "didn t".
+_SPLIT_CONTRACTION = re.compile(r"n t\b")
 _BARE_CONTRACTIONS = {
     f"{verb}nt": (verb, "not")
     for verb in "is are was were do does did has have had could would should must need".split()
@@ -39,11 +41,17 @@ _BARE_FORMS = frozenset(_BARE_CONTRACTIONS)
 def clean(text: str) -> str:
     """Undo what exports and keyboards do to a review: markup, escapes, odd apostrophes."""
     text = _TAG.sub(" ", html.unescape(text)).replace("`", "'")
+    text = _SPLIT_CONTRACTION.sub(_rejoin, text)
     if "\\" in text:
         text = _ESCAPED_SPACE.sub(" ", text).replace('\\"', '"').replace("\\'", "'")
     if text.isascii():
         return text
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", _APOSTROPHES.sub("'", text)))
+
+
+def _rejoin(match: re.Match[str]) -> str:
+    stem = match.string[max(0, match.start() - 8) : match.start() + 1].split()[-1].lower()
+    return "n't" if f"{stem}t" in _BARE_FORMS else match[0]
 
 
 def split_words(text: str) -> list[str]:

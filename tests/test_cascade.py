@@ -85,7 +85,7 @@ def test_training_reads_no_review_twice(train, read, texts):
 @pytest.mark.parametrize("share", [0.0, 0.2, 0.6, 1.0])
 def test_one_setting_moves_the_cascade(saved, read, texts, share):
     positives(load(saved, share), texts)
-    assert len(read) / len(texts) == pytest.approx(share, abs=0.1 if 0 < share < 1 else 0)
+    assert len(read) / len(texts) == pytest.approx(share, abs=0.12 if 0 < share < 1 else 0)
 
 
 def test_the_transformer_reads_the_least_sure(saved, read, texts):

@@ -109,7 +109,7 @@ def test_a_folder_of_text_files(tmp_path):
 @pytest.mark.parametrize("seed", range(20))
 def test_any_cells_come_back_as_written(read, seed):
     rng = random.Random(seed)
-    pieces = ["good", " room", ",", ";", '"', "\n", "'", "\t", "é", "|", " ", "\\"]
+    pieces = ["good", " room", ",", ";", '"', "\n", "'", "\t", "é", "|", " ", "\\", "\0"]
     texts = ["It was" + "".join(rng.choices(pieces, k=8)) for _ in range(rng.randint(1, 12))]
     rows = [["id", "text"], *enumerate(texts)]
     assert read("cells.csv", delimited(rows, delimiter=rng.choice(",;\t"))).texts() == texts
@@ -153,6 +153,7 @@ def test_a_bad_file_gets_its_cause_named(read, name, content, message):
     ("cells", "expected"),
     [
         (["Positive", " NEGATIVE ", "pos", ""], ["positive", "negative", "positive", None]),
+        ([5, float("nan"), "N/A"], ["positive", None, None]),
         ([5, 4.0, 3, "2", 1], ["positive", "positive", None, "negative", "negative"]),
         (["4 stars", "1 star", "★★☆☆☆", "5/5"], ["positive", "negative", "negative", "positive"]),
         (["8,5", "3", "6"], ["positive", "negative", None]),

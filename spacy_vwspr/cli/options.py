@@ -22,8 +22,8 @@ KeywordsFile = Annotated[
     Path | None,
     Option(
         "--keywords",
-        help="A YAML file of labels and their words, or two-classes (the default), three-classes or "
-        "five-stars.",
+        help="A YAML file of labels and their words, or a bundled set: two-classes (the default), "
+        "three-classes or five-stars.",
     ),
 ]
 PresetName = Annotated[str, Option("--preset", help="efficiency, accuracy or paper.")]

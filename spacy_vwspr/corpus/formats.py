@@ -81,7 +81,7 @@ def _delimited(path: Path) -> Iterator[list[str]]:
 
     lines = read_lines(path)
     head = list(islice(lines, 50))
-    sample = "".join(head)[:50_000]
+    sample = "".join(head)[:50_000].replace("\0", "")
     dialect = Detector().detect(sample, delimiters=list(",;\t|")) if sample.strip() else None
     separator = (dialect and dialect.delimiter) or ("\t" if format_suffix(path) == ".tsv" else ",")
     # Tab-separated files are often written with no quoting, and their quotes are just text.

@@ -10,6 +10,7 @@ _RATING = re.compile(
     r"(\d+(?:[.,]\d+)?)\s*(?:(?:/|out of|of)\s*(\d+)(?:[.,]0)?)?\s*(?:stars?|[★⭐*])?",
     re.IGNORECASE,
 )
+_MISSING = frozenset({"nan", "na", "n/a", "#n/a", "null", "none", "-"})
 _SHORT_FORMS = {"pos": "positive", "neg": "negative", "neu": "neutral"}
 
 
@@ -39,6 +40,8 @@ def resolve_gold(cells: Sequence[tuple[int, object]], labels: Sequence[str]) -> 
         name = names.get(text.strip().casefold()) or (rating and rated.get(rating[0]))
         if name:
             resolved[text] = name
+        elif text.strip().casefold() in _MISSING:
+            resolved[text] = None
         elif rating and {"positive", "negative"} <= names.keys():
             ratings[text] = rating
         else:

@@ -114,7 +114,7 @@ class Corpus:
                 # JSON can hold half an emoji, which spaCy cannot store.
                 parts.append(str(cell).encode(errors="replace").decode())
         # A full stop keeps a title's negation out of the body.
-        ended = [part if part.rstrip()[-1] in ".!?" else f"{part}." for part in parts[:-1]]
+        ended = [part if part.rstrip()[-1] in ".!?" else f"{part.rstrip()}." for part in parts[:-1]]
         return "\n".join(ended + parts[-1:])
 
 

@@ -143,7 +143,7 @@ def _write_xlsx(rows: Iterable[Row], layout: Layout, path: Path) -> None:
             datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime.time: book.add_format({"num_format": "hh:mm:ss"}),
         }
-        lines = ([row.get(column) for column in layout.types] for row in rows)
+        lines: Iterable[list[Any]] = ([row.get(column) for column in layout.types] for row in rows)
         for y, cells in enumerate(chain([layout.header], lines)):
             for x, value in enumerate(cells):
                 if isinstance(value, int | float) and abs(value) < _XLSX_MAX_NUMBER:

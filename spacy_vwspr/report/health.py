@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -31,7 +32,7 @@ def health_signs(
     predicted, verdicts = scores.argmax(axis=1), keywords.verdicts(words)
     signs = []
 
-    def add(name: str, flags: Floats, healthy: tuple[float, float], advice: str) -> None:
+    def add(name: str, flags: Any, healthy: tuple[float, float], advice: str) -> None:
         if len(flags):
             share = float(flags.mean())
             is_fine = healthy[0] <= share <= healthy[1] or len(flags) < _MIN_JUDGED

@@ -80,7 +80,7 @@ def render_report(
 def _colours(polarities: Sequence[float]) -> list[str]:
     others = cycle(_OTHER_COLOURS if any(polarities) else _OTHER_COLOURS[1:])
     ends = {1.0: _POSITIVE, -1.0: _NEGATIVE}
-    return [ends.pop(round(polarity, 6), None) or next(others) for polarity in polarities]
+    return [ends.pop(round(polarity, 6), "") or next(others) for polarity in polarities]
 
 
 def _telling_terms(

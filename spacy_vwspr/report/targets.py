@@ -63,8 +63,11 @@ def find_targets(nlp: Language, texts: Sequence[str], limit: int = 10) -> Target
     docs = nlp.pipe((tidy(texts[i]) for i in sample), batch_size=32)
     sides: dict[bool, dict[str, Target]] = {True: {}, False: {}}
     bar = tqdm(docs, total=len(sample), desc="Parsing", unit=" reviews", disable=None, leave=False)
-    for review, doc in enumerate(bar):
-        for name, phrase, is_praise, sentence in _judgements(nlp, doc):
+    found = [(review, *item) for review, doc in enumerate(bar) for item in _judgements(nlp, doc)]
+    uses = Counter((name, phrase, is_borne_out) for _, name, phrase, _, is_borne_out, _ in found)
+    for review, name, phrase, is_praise, is_borne_out, sentence in found:
+        # A pair that its sentences often belie is a name, as "fast food" is.
+        if is_borne_out and uses[name, phrase, True] >= 2 * uses[name, phrase, False]:
             target = sides[is_praise].setdefault(_singular(name), Target())
             target.spellings[name] += 1
             target.phrases[phrase] += 1
@@ -81,8 +84,8 @@ def find_targets(nlp: Language, texts: Sequence[str], limit: int = 10) -> Target
     return Targets(praised, criticised, len(sample))
 
 
-def _judgements(nlp: Language, doc: Doc) -> Iterator[tuple[str, str, bool, str]]:
-    """Each polar opinion of a named thing, if its sentence as a whole bears it out.
+def _judgements(nlp: Language, doc: Doc) -> Iterator[tuple[str, str, bool, bool, str]]:
+    """Each polar opinion of a named thing, and whether its sentence as a whole bears it out.
 
     That check drops "if you want good food, go elsewhere".
     """
@@ -96,8 +99,7 @@ def _judgements(nlp: Language, doc: Doc) -> Iterator[tuple[str, str, bool, str]]
     sentences = [doc[opinion["index"]].sent.text for opinion, _, _ in opinions]
     tones = textcat.predict_texts(sentences, nlp.make_doc) @ np.array(textcat.cfg["polarities"])
     for (opinion, name, is_praise), sentence, tone in zip(opinions, sentences, tones, strict=True):
-        if (tone > 0) == is_praise:
-            yield name, phrase_of(opinion), is_praise, sentence
+        yield name, phrase_of(opinion), is_praise, (tone > 0) == is_praise, sentence
 
 
 def _singular(noun: str) -> str:

@@ -1,5 +1,6 @@
 """The words and phrases of a corpus that mark each class, in a form that people can read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..ngrams import Keys, Words
+from ..ngrams import NEGATION_REACH, Keys, Words
 from ..text import NEGATORS, split_words
 from .ridge import Floats
 
@@ -36,6 +37,7 @@ class Lexicon:
         keys = np.concatenate(words.ngram_keys())
         self.keys: Keys
         self.keys, self._first, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        self._unigram_numbers = numbers[: self._size]
         pairs = np.unique(np.tile(words.text_ids, 2) * len(self.keys) + numbers)
         self._text_ids, self._numbers = np.divmod(pairs, max(1, len(self.keys)))
         self.counts = np.bincount(self._numbers, minlength=len(self.keys))
@@ -69,12 +71,21 @@ class Lexicon:
             return []
         if not is_pair:
             is_word = len(word) > 1 if word.isalpha() else not word.isascii()
-            return (["not", word] if self.words.negated[place] else [word]) if is_word else []
+            if is_word and self.words.negated[place]:
+                return [self._usual_negator(place), word]
+            return [word] if is_word else []
         before = self._spellings[place - 1]
         opens_text = place == self.words.offsets[self.words.text_ids[place]]
         is_telling = before not in _EMPTY_WORDS or before in ("never", "no", "too")
         is_plain = all(part.isalpha() and len(part) > 1 for part in (before, word))
         return [before, word] if is_plain and is_telling and not opens_text else []
+
+    def _usual_negator(self, place: int) -> str:
+        """People write "no problem" and "never again", but "not clean"."""
+        places = np.flatnonzero(self._unigram_numbers == self._unigram_numbers[place])[:50]
+        before = (reversed(self._spellings[max(0, end - NEGATION_REACH) : end]) for end in places)
+        negators = Counter(next(word for word in words if word in NEGATORS) for words in before)
+        return negators.most_common(1)[0][0]
 
     @staticmethod
     def _marks(words: Sequence[str]) -> set[str]:

@@ -31,6 +31,7 @@ _FAIR_PART = 0.35
 _STARTER_WEIGHT = 0.75
 # With no teacher to check it against, the mixture is too sure of itself by about this factor.
 _SELF_TRAINING_OVERCONFIDENCE = 1.4
+_VERDICT_OVERCONFIDENCE = 1.8
 # Keyword votes are too noisy to learn much from until there are about this many.
 _VOTES_FOR_TRUST = 200
 
@@ -187,13 +188,22 @@ def _taught(
     verdicts = read(rows, len(fair))
     logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
     guesses = corpus.spread(to_targets(verdicts), rows)
+    if not scale:
+        # The n-grams now know this corpus, and teach the teacher's head in turn. Once is enough.
+        vectors = teacher.embed([texts[row] for row in rows])
+        revised = teacher_verdicts(vectors, prototypes, guesses[rows], len(fair), hint_weight=3)
+        # The shares stay as first estimated: the commoner class would grow with each round.
+        verdicts = calibrate(_unit(_centred(revised)), np.arange(len(rows)), verdicts)
+        guesses = corpus.spread(to_targets(verdicts), rows)
     log_prior = calibrate(guesses, rows, verdicts)
-    log_prior[rows] += teacher.trust * (verdicts - log_prior[rows])
     # Out-of-fold guesses are softened by their own errors. The verdicts themselves are not.
-    return np.asarray(log_softmax(log_prior / (1 + 0.6 * teacher.trust), axis=1))
+    log_prior[rows] += teacher.trust * (verdicts / _VERDICT_OVERCONFIDENCE - log_prior[rows])
+    return np.asarray(log_softmax(log_prior, axis=1))
 
 
-def teacher_verdicts(vectors: Floats, prototypes: Floats, hints: Floats, fair_count: int) -> Floats:
+def teacher_verdicts(
+    vectors: Floats, prototypes: Floats, hints: Floats, fair_count: int, hint_weight: float = 0.5
+) -> Floats:
     """Log-probabilities for texts that the teacher read, of which the first are a fair sample.
 
     A few keywords give only a rough direction in the teacher's space, so a linear head is fitted
@@ -204,7 +214,7 @@ def teacher_verdicts(vectors: Floats, prototypes: Floats, hints: Floats, fair_co
         return np.asarray(scores / (np.sqrt(np.mean(scores[:fair_count] ** 2)) + 1e-9))
 
     direct, hints = scaled(_centred(vectors @ prototypes.T)), scaled(hints)
-    targets = _squashed(1.5 * (direct + 0.5 * hints))
+    targets = _squashed(1.5 * (direct + hint_weight * hints))
     centred = vectors - vectors.mean(axis=0)
     refitted = centred @ fit_dense_ridge(centred, targets, 0.004) + targets.mean(axis=0)
     scores = scaled(refitted) + 0.3 * hints

@@ -24,8 +24,6 @@ from .doc_cache import DocCache
 NAME = "vwspr_cascade"
 # The n-grams' part in the logits of a text that the transformer reads.
 _NGRAM_PART = 0.4
-# The length of the head's inputs, at which plain SGD is stable.
-_INPUT_LENGTH = 0.5
 _FINE_TUNE_RATE = 1e-5
 _FINE_TUNE_TEXTS = 16
 _SHARES = np.linspace(0, 1, 101)
@@ -46,7 +44,7 @@ class _State:
 def build_cascade(
     ngrams: Model[list[Doc], Floats2d],
     transformer: Model[list[Doc], Any],
-    cascade: float = 0.2,
+    cascade: float = 0.15,
     fine_tune: bool = False,
 ) -> Model[list[Doc], Floats2d]:
     """Class logits from n-grams, joined by a transformer's where the n-grams are unsure.
@@ -96,8 +94,8 @@ class Cascade(Model[list[Doc], Floats2d]):
     def predict_texts(self, texts: Sequence[str]) -> Floats2d:
         ngrams, _, head = self.layers
         logits = self.ops.to_numpy(ngram_layer.predict_logits(ngrams, texts))
-        rows = np.flatnonzero(self.needs_transformer(logits))
-        if len(rows):
+        rows = np.flatnonzero(self.needs_transformer(logits)).tolist()
+        if rows:
             features = self.features(self.embed([texts[row] for row in rows]))
             logits[rows] = _NGRAM_PART * logits[rows] + self.ops.to_numpy(head.predict(features))
         return self.ops.asarray2f(logits)
@@ -160,14 +158,14 @@ def _initialize(model: Cascade, X: list[Doc] | None = None, Y: Floats2d | None =
     vectors = np.stack([state.vectors[keys[row]] for row in rows])
     centre = vectors.mean(axis=0)
     length = np.sqrt(((vectors - centre) ** 2).sum(axis=1).mean())
-    model.attrs.update(centre=centre, scale=float(_INPUT_LENGTH / (length + 1e-9)))
+    model.attrs.update(centre=centre, scale=float(1 / (length + 1e-9)))
     targets = model.ops.to_numpy(Y)[rows]
     targets = (1 - _NGRAM_PART) * (targets - targets.mean(axis=1, keepdims=True))
     features = model.features(vectors)
     head.initialize(X=features, Y=Y)
     weights = fit_dense_ridge(model.ops.to_numpy(features), targets, 0.0005)
-    head.set_param("W", model.ops.as_contig(model.ops.asarray(weights.T, dtype="float32")))
-    head.set_param("b", model.ops.asarray(targets.mean(axis=0), dtype="float32"))
+    head.set_param("W", model.ops.asarray2f(weights.T.tolist()))
+    head.set_param("b", model.ops.asarray1f(targets.mean(axis=0).tolist()))
     logits = [ngram_layer.predict_logits(ngrams, batch) for batch in minibatch(texts, 1000)]
     margins = _margins(np.vstack([model.ops.to_numpy(batch) for batch in logits]))
     model.attrs["margins"] = np.quantile(margins, _SHARES)
@@ -188,11 +186,12 @@ def _forward(model: Cascade, docs: list[Doc], is_train: bool) -> tuple[Floats2d,
     texts = [docs[row].text for row in chosen] if state.fine_tune else []
     vectors = model.embed(texts) if texts else np.stack([state.vectors[keys[i]] for i in chosen])
     extra, backprop_head = head(model.features(vectors), is_train)
-    rows, logits = model.ops.asarray(chosen), logits.copy()
+    rows, logits = model.ops.asarray1i(chosen.tolist()), logits.copy()
     logits[rows] = _NGRAM_PART * logits[rows] + extra
 
     def backprop(d_logits: Floats2d) -> Any:
-        d_features = backprop_head(d_logits[rows])
+        # A mean: every text moves every weight of the head, and their sum would overshoot.
+        d_features = backprop_head(d_logits[rows] / len(chosen))
         if state.fine_tune:
             _fine_tune(model, texts, model.ops.to_numpy(d_features) * model.attrs["scale"])
         d_logits = d_logits.copy()

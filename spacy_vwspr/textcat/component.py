@@ -21,6 +21,7 @@ from ..opinions import OpinionExtractor, Rules, get_opinions, set_polarities
 from ..supervision import starter
 from ..supervision.keywords import Keywords
 from ..supervision.ordinal import expected_rating
+from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
 from . import ngram_layer
 from .cascade_layer import Cascade
@@ -130,15 +131,15 @@ class VwsprTextcat(TrainablePipe):
             )
         return 0
 
-    def predict(self, docs: Iterable[Doc]) -> Floats2d:
+    def predict(self, docs: Iterable[Doc]) -> Floats:
         """The probability of each label for each Doc."""
         self.require_trained()
         docs = list(docs)
         if not docs:
-            return self.model.ops.alloc2f(0, len(self.labels))
+            return np.zeros((0, len(self.labels)))
         return self._softmax(self.model.predict(docs))
 
-    def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats2d:
+    def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats:
         """The same scores for plain texts, which are tokenised only if the encoder needs it."""
         self.require_trained()
         if texts and isinstance(self.model, Cascade):
@@ -164,7 +165,7 @@ class VwsprTextcat(TrainablePipe):
         polarities = np.tanh(_POLARITY_SCALE * weights @ (axis - axis.mean()))
         return dict(zip(words, polarities.round(2).tolist(), strict=True))
 
-    def set_annotations(self, docs: Iterable[Doc], scores: Floats2d) -> None:
+    def set_annotations(self, docs: Iterable[Doc], scores: Floats) -> None:
         for doc, row in zip(docs, scores.tolist(), strict=True):
             doc.cats.update(zip(self.cfg["labels"], row, strict=True))
             # The first token shows a parse, without a walk over all the others.
@@ -220,7 +221,7 @@ class VwsprTextcat(TrainablePipe):
         keyword_labels = np.log(0.9 * np.eye(len(keywords.labels)) + 0.1 / len(keywords.labels))
         weak_labels = [self.trainer.log_prior, *2 * [keyword_labels[keywords.classes]]]
         self.model.initialize(
-            X=docs + 2 * self._keyword_docs, Y=self.model.ops.asarray2f(np.vstack(weak_labels))
+            X=docs + 2 * self._keyword_docs, Y=self._on_device(np.vstack(weak_labels))
         )
         self.cfg.update(labels=keywords.labels, keywords=keywords.by_label, trained=True)
 
@@ -248,7 +249,7 @@ class VwsprTextcat(TrainablePipe):
         set_dropout_rate(self.model, drop)
         logits, backprop = self.model.begin_update(docs + self._keyword_docs)
         report, gradient = self.trainer.gradient(docs, self.model.ops.to_numpy(logits))
-        backprop(self.model.ops.asarray2f(gradient))
+        backprop(self._on_device(gradient))
         if sgd:
             self.finish_update(sgd)
         for term, value in report.items():
@@ -277,10 +278,13 @@ class VwsprTextcat(TrainablePipe):
         if not self.cfg["trained"]:
             raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
 
-    def _softmax(self, logits: Floats2d) -> Floats2d:
-        logits = self.model.ops.to_numpy(logits)
-        scores = np.exp(logits - logits.max(axis=1, keepdims=True), dtype=np.float64)
-        return cast(Floats2d, scores / scores.sum(axis=1, keepdims=True))
+    def _softmax(self, logits: Floats2d) -> Floats:
+        values = self.model.ops.to_numpy(logits)
+        scores = np.exp(values - values.max(axis=1, keepdims=True), dtype=np.float64)
+        return np.asarray(scores / scores.sum(axis=1, keepdims=True))
+
+    def _on_device(self, array: Floats) -> Floats2d:
+        return self.model.ops.asarray2f(cast(Floats2d, array))
 
     def _require_known_format(self, cfg: Any) -> None:
         if cfg["format"] > FORMAT_VERSION:

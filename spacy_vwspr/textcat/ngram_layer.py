@@ -130,8 +130,8 @@ def _forward(
 
 def _features(keys: Keys, docs: list[Doc]) -> list[Features]:
     bags = bag_texts(doc.text for doc in docs)
-    rows, values = (np.split(array, bags.offsets[1:-1]) for array in bags.look_up(keys))
-    return list(zip(rows, values, strict=True))
+    (rows, values), cuts = bags.look_up(keys), bags.offsets[1:-1]
+    return list(zip(np.split(rows, cuts), np.split(values, cuts), strict=True))
 
 
 def _convert_inputs(model: Model[Any, Any], arrays: Any, is_train: bool) -> tuple[Any, Any]:

@@ -56,7 +56,7 @@ def require_pipeline_output(output: Path) -> None:
 def _components(folder: Path) -> list[str]:
     meta = folder / "meta.json"
     try:
-        return list(srsly.read_json(meta)["components"])  # type: ignore[index, call-overload]
+        return list(srsly.read_json(meta)["components"])
     except (ValueError, KeyError, TypeError):
         return []
 
