@@ -23,6 +23,16 @@ vars:
   parser: "en_core_web_sm"
   seed: 0
   gpu_id: -1
+  # For `words`: a column of groups. For `words-rated`, also one of ratings.
+  group: ""
+  target: "label"
+  # For `reproduce`: a folder of yelp, imdb and amazon .jsonl.gz. If empty, they are downloaded.
+  data: ""
+  # The folder of the Lexicon baseline's word lists. By default, lexicons/ in the data folder.
+  lexicons: ""
+  corpora: "yelp,imdb,amazon"
+  seeds: 3
+  # For `package`.
   name: "vwspr"
   version: "0.1.0"
 
@@ -93,6 +103,26 @@ commands:
     deps: [training/model, "${vars.corpus}"]
     outputs: [metrics/report.html]
 
+  - name: words
+    help: "Write metrics/words.html: the words behind the model's verdicts, by group if one is set"
+    script:
+      - >-
+        python -m spacy_vwspr words "${vars.corpus}" --model training/model -o metrics/words.html
+        --group "${vars.group}" --seed ${vars.seed}
+        --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+    deps: [training/model, "${vars.corpus}"]
+    outputs: [metrics/words.html, metrics/words_table.csv]
+
+  - name: words-rated
+    help: "Write metrics/words_rated.html: the words behind real ratings. Needs no model"
+    script:
+      - >-
+        python -m spacy_vwspr words "${vars.corpus}" --target "${vars.target}"
+        -o metrics/words_rated.html --group "${vars.group}" --seed ${vars.seed}
+        --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+    deps: ["${vars.corpus}"]
+    outputs: [metrics/words_rated.html, metrics/words_rated_table.csv]
+
   - name: package
     help: "Build a wheel of the pipeline in packages/"
     script:
@@ -101,3 +131,20 @@ commands:
         --version "${vars.version}" --build wheel --force
     deps: [training/model]
     outputs: ["packages/en_${vars.name}-${vars.version}"]
+
+  # These two list no outputs, since they keep their own finished runs.
+  - name: reproduce
+    help: "Run every method of the paper's Table 4, and write metrics/paper-table.md"
+    script:
+      - python -m spacy_vwspr get-parser
+      - >-
+        python -m benchmarks.reproduce table --data "${vars.data}" --lexicons "${vars.lexicons}"
+        --corpora "${vars.corpora}" --seeds ${vars.seeds}
+
+  - name: reproduce-figure
+    help: "Sweep beta, gamma1 and gamma2, and draw metrics/paper-figure.png"
+    script:
+      - python -m spacy_vwspr get-parser
+      - >-
+        python -m benchmarks.reproduce figure --data "${vars.data}"
+        --corpora "${vars.corpora}" --seeds ${vars.seeds}

@@ -68,7 +68,7 @@ def predict(data: Path, models: Path, size: int = 1000, plot: Path | None = None
         results[name] = points = [
             _measure(source, *item) for item in _classifiers(source, models, name)
         ]
-        rows = ([point.name, point.f1, f"{point.speed:,.1f}"] for point in points)
+        rows = ((point.name, point.f1, f"{point.speed:,.1f}") for point in points)
         print_table([source.name, "Macro-F1", "Reviews a second"], rows)
         _print_component_times(spacy.load(models / f"{name}-efficiency"), source.texts)
     if plot:

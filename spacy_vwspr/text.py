@@ -18,6 +18,9 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _ESCAPED_SPACE = re.compile(r"\\\\?[nrt]")
+# What is left of UTF-8 that was once read as Windows-1252: a lost character, or an apostrophe.
+_LOST = re.compile("(?:ï¿½?|\ufffd)+ï?")
+_GARBLED_APOSTROPHE = "â€™"
 # Soft hyphens, zero-width characters, emoji presentation marks and skin tones.
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufe0e\ufe0f\ufeff\U0001f3fb-\U0001f3ff]")
 # Letters and digits, an emoticon, telling punctuation, or one symbol such as an emoji.
@@ -46,6 +49,7 @@ def clean(text: str) -> str:
         text = _ESCAPED_SPACE.sub(" ", text).replace('\\"', '"').replace("\\'", "'")
     if text.isascii():
         return text
+    text = _LOST.sub(" ", text.replace(_GARBLED_APOSTROPHE, "'"))
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", _APOSTROPHES.sub("'", text)))
 
 

@@ -23,6 +23,7 @@ FILES = {
     "long.jsonl": '"A great room"\n"' + "bad " * 250_001 + '"',
     "twice.yml": "positive: [great]\nnegative: [great]",
     "absent.yml": "room: [bed]\nwildlife: [zebra]",
+    "unseen.yml": "positive: [great]\nnegative: [abysmal]",
     "mine/notes.txt": "Keep me",
 }
 
@@ -49,6 +50,7 @@ def snapshot(folder):
         ("train in.csv -o out --keywords missing.yml", "does not exist"),
         ("train in.csv -o out --keywords twice.yml", "'great' is listed under both"),
         ("train in.csv -o out --keywords absent.yml", "'wildlife' (zebra)"),
+        ("train in.csv -o out --preset paper --keywords unseen.yml", "'negative' (abysmal)"),
         ("train in.csv -o out --preset quick", "no preset 'quick'"),
         ("train in.csv -o out --parser en_missing", "vwspr get-parser"),
         ("train in.csv -o out --teacher ./mine", "--no-teacher"),

@@ -23,7 +23,7 @@ def test_entry_points_load(entry):
     function = entry.load()
     assert callable(function)
     if entry.group not in ("console_scripts", "spacy_factories"):
-        assert spacy.registry.get(entry.group.removeprefix("spacy_"), entry.name) is function
+        assert spacy.registry.get(entry.group.partition("_")[2], entry.name) is function
 
 
 def test_a_pipeline_loads_offline_with_spacy_alone(python, model_dir, trained, tmp_path):
@@ -96,10 +96,12 @@ def test_a_saved_pipeline_holds_no_word_of_the_corpus(vwspr, texts, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model", "reviews.json"]
 
 
-def test_format_1_of_the_classifier_opens():
-    nlp = spacy.load(STORED / "classifier-1")
-    for text, cats in json.loads((STORED / "classifier-1.json").read_text("utf8")).items():
-        assert nlp(text).cats == pytest.approx(cats, abs=1e-5)
+@pytest.mark.parametrize("preset", ["efficiency", "accuracy", "paper"])
+def test_format_1_of_the_classifier_opens(preset):
+    nlp = spacy.load(STORED / "classifier-1" / preset)
+    for text, cats in json.loads((STORED / "classifier-1/scores.json").read_text())[preset].items():
+        # Some CPUs run the transformer in bfloat16.
+        assert nlp(text).cats == pytest.approx(cats, abs=0.05 if preset == "accuracy" else 1e-5)
 
 
 def test_format_1_of_the_prepared_corpus_opens():
@@ -112,10 +114,10 @@ def test_format_1_of_the_prepared_corpus_opens():
 
 def test_newer_formats_are_refused(tmp_path):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
-    for name in ("classifier-1/vwspr_textcat/cfg", "corpus-1/vwspr-corpus.json"):
+    for name in ("classifier-1/efficiency/vwspr_textcat/cfg", "corpus-1/vwspr-corpus.json"):
         path = tmp_path / name
         path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     with pytest.raises(VwsprError, match="newer spacy-vwspr"):
-        spacy.load(tmp_path / "classifier-1")
+        spacy.load(tmp_path / "classifier-1/efficiency")
     with pytest.raises(VwsprError, match="newer spacy-vwspr"):
         Corpus(tmp_path / "corpus-1")

@@ -38,6 +38,9 @@ def test_the_workflow_runs_on_a_users_file_and_packages(python, checkout, exampl
     assert json.loads((checkout / "metrics/scores.json").read_text())["macro_f1"] > 0.85
     assert "400 rows" in (checkout / "metrics/report.html").read_text("utf8")
 
+    python("-m", "spacy", "project", "run", "words", checkout, *variables)
+    assert (checkout / "metrics/words.html").is_file()
+
     python("-m", "spacy", "project", "run", "package", checkout)
     python(*INSTALL, tmp_path / "site", *checkout.glob("packages/*/dist/*.whl"))
     code = "import spacy; print(spacy.load('en_vwspr')('A rude waiter')._.opinion_words)"

@@ -42,6 +42,7 @@ def test_the_starter_is_useful_and_small(starter, example_rows):
         ("The soup wasn’t tasty", "The soup was not tasty"),
         ("THE SOUP WASN'T TASTY", "The soup was not tasty"),
         ("The soup wasn t tasty", "The soup was not tasty"),
+        ("The soup wasnâ€™t tastyï¿½ï¿½ï¿", "The soup was not tasty"),
         ("A cotton t shirt", "A cotton t-shirt"),
         ("the soup wasnt tasty", "The soup was not tasty"),
         ("Awful.<br /><br />Boring too", "Awful. Boring too"),

@@ -22,7 +22,7 @@ _BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
 
 
 def frozen_dtype() -> torch.dtype:
-    """bfloat16 is over twice as fast on a CPU that has its instructions, and far slower on others."""
+    """bfloat16 is over twice as fast on a CPU with its instructions, and far slower on others."""
     cpu = torch.cpu.get_capabilities()
     is_fast = get_torch_default_device().type == "cpu" and (
         cpu.get("avx512_bf16") or cpu.get("amx_bf16")
@@ -125,7 +125,7 @@ def readable(text: str) -> str:
 
 
 def _spell_symbol(character: str) -> str:
-    if unicodedata.category(character) != "So" or character == "\ufffd":
+    if unicodedata.category(character) != "So":
         return character
     return f" ({unicodedata.name(character, '').lower()}) "
 

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 from ..corpus.sampling import text_key
 from ..model.objective import Objective, keyword_term
 from ..model.opinion_model import Codes, OpinionModel, OpinionWord
+from ..ngrams import Words
 from ..opinions import Rules
 from ..supervision.keywords import Keywords
 from ..supervision.prior import estimate_prior, keyword_prior
@@ -58,6 +59,7 @@ class Trainer:
             if teacher or shares:
                 warnings.warn("A uniform prior ignores the teacher and class shares.", stacklevel=2)
             self._keyword_labels = KeywordLabels(texts, keywords)
+            keywords.warn_of_unseen(Words.from_texts(texts))
             weak_labels = self._keyword_labels.one_hot
             self.log_prior = log_softmax(np.zeros_like(weak_labels), axis=1)
         else:

@@ -1,6 +1,7 @@
 """The training configs that ship with the package."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -10,6 +11,9 @@ import spacy
 from thinc.api import Config
 
 from ..errors import VwsprError
+from ..ngrams import Words
+from ..supervision.keywords import Keywords
+from ..textcat.keyword_labels import KeywordLabels
 from ..textcat.settings import make_teacher
 
 INITIALIZE = "initialize.components.vwspr_textcat"
@@ -36,6 +40,12 @@ class Preset:
     def parse_words(self) -> int:
         """How many words of a corpus are worth parsing."""
         return int(self.config()["parsing"]["max_words"])
+
+    def check_evidence(self, texts: Sequence[str], keywords: Keywords) -> None:
+        """Refuse a class of which this preset could learn nothing."""
+        keywords.require_evidence(Words.from_texts(texts))
+        if self.config()["components"]["vwspr_textcat"]["objective"].get("uniform_prior"):
+            KeywordLabels(texts, keywords)
 
     def check_teacher(self, name: str | None) -> None:
         """Fetch the teacher, by default the preset's own, so that a failure shows early."""

@@ -18,7 +18,6 @@ from ..corpus.shards import MANIFEST
 from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
 from ..errors import VwsprError
 from ..files import require_writable
-from ..ngrams import Words
 from ..supervision.keywords import Keywords
 from ..supervision.language import require_english
 from ..supervision.prior import resolve_shares
@@ -56,7 +55,7 @@ def train_pipeline(
     parsed_keywords = Keywords.from_file(keywords)
     if class_shares:
         resolve_shares(class_shares, parsed_keywords.labels)
-    texts = checked_texts(corpus, parsed_keywords)
+    texts = checked_texts(corpus, parsed_keywords, recipe)
     dev_columns = _check_dev(dev, corpus, parsed_keywords) if dev else None
     recipe.check_teacher(teacher)
 
@@ -102,20 +101,20 @@ def prepare_corpus(
     require_writable(output)
     if output.is_file() or (any(output.glob("*")) and not (output / MANIFEST).is_file()):
         raise VwsprError(f"{output} exists and is not a prepared corpus. Choose another output.")
-    texts = checked_texts(corpus, Keywords.from_file(keywords))
+    texts = checked_texts(corpus, Keywords.from_file(keywords), recipe)
     recipe.check_teacher(teacher)
     with tempfile.TemporaryDirectory() as scratch:
         cache = cache or Path(scratch)
         parse_corpus(texts, output, parser=parser, cache=cache, max_words=recipe.parse_words)
 
 
-def checked_texts(corpus: Corpus, keywords: Keywords) -> list[str]:
+def checked_texts(corpus: Corpus, keywords: Keywords, recipe: Preset) -> list[str]:
     """The corpus's texts, after every check that can fail before the slow steps."""
     texts = corpus.texts()
     if len(texts) < MIN_REVIEWS:
         raise VwsprError(f"{corpus.path} holds one review. Training needs more, best 300 or more.")
     require_english(texts, corpus.path)
-    keywords.require_evidence(Words.from_texts(texts))
+    recipe.check_evidence(texts, keywords)
     return texts
 
 
