@@ -124,7 +124,18 @@ def test_no_negatives_are_invented(parsed, example_rows, negatives, taught, requ
     teacher = request.getfixturevalue("teacher") if taught else None
     nlp, _ = fit(happy + angry, teacher=teacher)
     assert (positives(nlp, [doc.text for doc in happy]) > 0.5).mean() > 0.97
-    assert positives(nlp, ["Terrible, an awful stay."]) < 0.5
+    complaints = ["Terrible, an awful stay.", "The room was dirty and the staff were rude."]
+    assert (positives(nlp, complaints) < 0.5).all()
+
+
+@pytest.mark.filterwarnings("ignore:These keywords occur in no review")
+@pytest.mark.parametrize("size", [3, 40])
+def test_a_tiny_corpus_learns_its_keywords_and_keeps_the_starter(parsed, example_rows, size):
+    keywords = {"positive": ["great", "lit", "slaps"], "negative": ["awful", "meh", "janky"]}
+    nlp, _ = fit(parsed[:size], keywords, steps=60, optimizer=SGD(0.5))
+    assert (positives(nlp, keywords["positive"]) > 0.5).all()
+    assert (positives(nlp, keywords["negative"]) < 0.5).all()
+    assert accuracy(nlp, example_rows) > 0.85
 
 
 def test_the_class_share_can_be_set(parsed, texts):

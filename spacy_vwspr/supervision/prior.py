@@ -32,6 +32,8 @@ _STARTER_WEIGHT = 0.75
 # With no teacher to check it against, the mixture is too sure of itself by about this factor.
 _SELF_TRAINING_OVERCONFIDENCE = 1.4
 _VERDICT_OVERCONFIDENCE = 1.8
+# Out-of-fold guesses from fewer reviews than this are mostly noise, so their own verdicts stand.
+_REVIEWS_TO_SPREAD = 2000
 # Keyword votes are too noisy to learn much from until there are about this many.
 _VOTES_FOR_TRUST = 200
 
@@ -197,7 +199,8 @@ def _taught(
         guesses = corpus.spread(to_targets(verdicts), rows)
     log_prior = calibrate(guesses, rows, verdicts)
     # Out-of-fold guesses are softened by their own errors. The verdicts themselves are not.
-    log_prior[rows] += teacher.trust * (verdicts / _VERDICT_OVERCONFIDENCE - log_prior[rows])
+    trust = max(teacher.trust, 1 - (len(texts) / _REVIEWS_TO_SPREAD) ** 2)
+    log_prior[rows] += trust * (verdicts / _VERDICT_OVERCONFIDENCE - log_prior[rows])
     return np.asarray(log_softmax(log_prior, axis=1))
 
 

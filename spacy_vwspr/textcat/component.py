@@ -214,7 +214,7 @@ class VwsprTextcat(TrainablePipe):
         self._keyword_docs = [Doc(self.vocab, [phrase], [False]) for phrase in keywords.phrases]
         self.cfg["polarities"] = keywords.polarities().tolist()
         if self.ngrams is not None:
-            self.ngrams.attrs["polarities"] = self.cfg["polarities"]
+            self.ngrams.attrs.update(polarities=self.cfg["polarities"], keywords=keywords.phrases)
         if isinstance(self.model, Cascade):
             self.model.learn_from(teacher, [doc.text for doc in docs], keywords.phrases)
         # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.

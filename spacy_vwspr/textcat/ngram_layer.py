@@ -10,6 +10,7 @@ import srsly
 import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from scipy.special import log_softmax
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
@@ -29,6 +30,13 @@ _USUAL_BATCH = 256
 _CURVATURE = 0.1
 # Low, since the weak labels were predicted out of fold and hold little noise to memorise.
 _START_PENALTY = 0.2
+# A smaller corpus knows less than the starter does, and its noise must not undo that.
+_REVIEWS_TO_MATCH_STARTER = 1000
+_RARE_CLASS_REVIEWS = 10
+# On average. Classes that lie far apart give far more, and a fit to that gives any word a side.
+_MAX_LOG_ODDS = 10
+# A stronger pull would overshoot on a tiny corpus, and undo each step towards a keyword.
+_MAX_DECAY = 0.3 / _USUAL_BATCH
 Encoder = Model[list[Doc], Floats2d]
 Features = tuple[NDArray[np.int64], NDArray[np.float32]]
 
@@ -50,7 +58,9 @@ def build_ngram_encoder(l2: float = 0.1) -> Model[list[Doc], Floats2d]:
         serialize_model=_serialize,
         deserialize_model=_deserialize,
     )
-    attrs = {"l2": l2, "keys": np.zeros(1, np.uint32), "polarities": None, "cache": DocCache()}
+    attrs = {"l2": l2, "keys": np.zeros(1, np.uint32), "cache": DocCache()}
+    # The component sets these before it initialises the model.
+    attrs |= {"polarities": None, "keywords": []}
     return Model(NAME, _forward, init=_initialize, layers=[linear], attrs=attrs)
 
 
@@ -94,18 +104,34 @@ def _initialize(model: Encoder, X: list[Doc] | None = None, Y: Floats2d | None =
     matrix = to_matrix(bags, keys)
     weights = np.outer(starter.weights_for(keys), polarities)
     logits = model.ops.to_numpy(Y)
+    logits = log_softmax(logits / max(1, np.ptp(logits, axis=1).mean() / _MAX_LOG_ODDS), axis=1)
     slope, biases = fit_slope_and_biases(matrix @ weights, logits)
-    weights *= slope
-    weights[BIAS_KEY] += biases / BIAS_VALUE
+    caution, contrast = np.ones(len(keys), np.float32), 1.0
+    if len(polarities) == 2 and polarities.any():
+        phrases = model.attrs["keywords"]
+        is_keyword = np.isin(keys, bag_texts(phrases).keys) & (keys != BIAS_KEY)
+        caution[~is_keyword] += min(_REVIEWS_TO_MATCH_STARTER / len(X), 3.5) ** 2
+        contrast = _contrast(logits[[doc.text not in phrases for doc in X]])
+    weights *= contrast * slope + (1 - contrast) * starter.slope / 2
+    weights[BIAS_KEY] += contrast * biases / BIAS_VALUE
     freedom = feature_scales(matrix, salience)
     # Least squares learns from the sure documents too, which give the objective no gradient.
-    residuals = logits - matrix @ weights
+    residuals = contrast * (logits - matrix @ weights)
     residuals -= residuals.mean(axis=1, keepdims=True)
-    features = csr_array(matrix.multiply(freedom))
-    weights += freedom[:, None] * fit_ridge(features, residuals, _START_PENALTY)
-    arrays = weights, _stable_scales(matrix, freedom), model.attrs["l2"] / (len(X) * freedom**2)
+    room = freedom / np.sqrt(caution)
+    features = csr_array(matrix.multiply(room))
+    weights += room[:, None] * fit_ridge(features, residuals, _START_PENALTY)
+    decay = np.minimum(caution * model.attrs["l2"] / len(X), _MAX_DECAY) / freedom**2
+    arrays = weights, _stable_scales(matrix, freedom), decay
     tensors = (torch.tensor(array, dtype=torch.float32) for array in arrays)
     _replace_weights(model, keys, NgramLinear(*tensors))
+
+
+def _contrast(log_labels: Floats) -> float:
+    """From 0 to 1, how far a corpus shows what parts its classes. One class alone does not:
+    a fit to it would give that class to any text at all."""
+    rarest = np.exp(log_labels).sum(axis=0).min()
+    return float(rarest**2 / (rarest**2 + _RARE_CLASS_REVIEWS**2))
 
 
 def _stable_scales(matrix: csr_array, freedom: Floats) -> Floats:
