@@ -173,26 +173,26 @@ def _taught(
     prototypes, scale = teacher.prototypes(keywords), keywords.scale()
     to_targets = scale.targets if scale else soft_labels
 
-    def read(rows: NDArray[np.integer], fair_count: int) -> Floats:
-        vectors = teacher.embed([texts[row] for row in rows])
+    def judge(vectors: Floats, rows: NDArray[np.integer], fair_count: int) -> Floats:
         if scale:
             return scale.verdicts(vectors @ prototypes.T, scores[rows], fair_count)
         return teacher_verdicts(vectors, prototypes, scores[rows], fair_count)
 
     fair = np.array(sample_within(texts, costs.tolist(), round(_FAIR_PART * teacher.budget)))
-    verdicts = read(fair, len(fair))
+    vectors = teacher.embed([texts[row] for row in fair])
+    verdicts = judge(vectors, fair, len(fair))
     guesses = corpus.spread(to_targets(verdicts), fair)
     ranked = np.sort(calibrate(guesses, fair, verdicts), axis=1)
     doubtful = np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable")
     doubtful = doubtful[~np.isin(doubtful, fair)]
     doubtful = doubtful[np.cumsum(costs[doubtful]) <= teacher.budget - costs[fair].sum()]
     rows = np.concatenate([fair, doubtful])
-    verdicts = read(rows, len(fair))
+    vectors = teacher.embed([texts[row] for row in rows])
+    verdicts = judge(vectors, rows, len(fair))
     logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
     guesses = corpus.spread(to_targets(verdicts), rows)
     if not scale:
         # The n-grams now know this corpus, and teach the teacher's head in turn. Once is enough.
-        vectors = teacher.embed([texts[row] for row in rows])
         revised = teacher_verdicts(vectors, prototypes, guesses[rows], len(fair), hint_weight=3)
         # The shares stay as first estimated: the commoner class would grow with each round.
         verdicts = calibrate(_unit(_centred(revised)), np.arange(len(rows)), verdicts)

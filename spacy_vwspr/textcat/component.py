@@ -20,7 +20,6 @@ from ..ngrams import Words
 from ..opinions import OpinionExtractor, Rules, get_opinions, set_polarities
 from ..supervision import starter
 from ..supervision.keywords import Keywords
-from ..supervision.ordinal import expected_rating
 from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
 from . import ngram_layer
@@ -294,10 +293,6 @@ class VwsprTextcat(TrainablePipe):
             )
 
 
-def _get_expected_rating(doc: Doc) -> float | None:
-    return expected_rating(doc.cats)
-
-
 def _rules_of(nlp: Language | None) -> Rules:
     pipes = [pipe for _, pipe in nlp.components] if nlp else []
     return next((pipe.rules for pipe in pipes if isinstance(pipe, OpinionExtractor)), Rules())
@@ -309,8 +304,3 @@ def find_textcat(nlp: Language) -> VwsprTextcat:
         if isinstance(pipe, VwsprTextcat):
             return pipe
     raise VwsprError("This pipeline has no 'vwspr_textcat' component. Make one with `vwspr train`.")
-
-
-# Docs may be read back, or unpickled, in a process that never builds a pipeline.
-if not Doc.has_extension("expected_rating"):
-    Doc.set_extension("expected_rating", getter=_get_expected_rating)
