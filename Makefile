@@ -19,7 +19,7 @@ install: .venv/.installed
 
 .venv/.installed: setup.cfg pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev,benchmarks]"
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dask,dev,benchmarks]"
 	$(BIN)/vwspr get-parser
 	touch $@
 

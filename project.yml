@@ -23,6 +23,8 @@ vars:
   parser: "en_core_web_sm"
   seed: 0
   gpu_id: -1
+  # The address of a Dask scheduler, to send the slow steps to a cluster.
+  scheduler: ""
   # For `words`: a column of groups. For `words-rated`, also one of ratings.
   group: ""
   target: "label"
@@ -63,6 +65,7 @@ commands:
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
         --keywords "${vars.keywords}" --preset "${vars.preset}" --teacher "${vars.teacher}"
         --parser "${vars.parser}" --cache training/cache
+        --scheduler "${vars.scheduler}"
     # With no outputs listed it always runs. Its own cache also notices an upgraded parser.
 
   - name: train
@@ -72,6 +75,7 @@ commands:
         python -m spacy train "configs/${vars.preset}.cfg" -o training/classifier
         --paths.train corpus/train --paths.keywords "${vars.keywords}" --paths.cache training/cache
         --initialize.components.vwspr_textcat.teacher.name "${vars.teacher}"
+        --initialize.components.vwspr_textcat.teacher.scheduler "${vars.scheduler}"
         --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [corpus/train, "${vars.keywords}", "configs/${vars.preset}.cfg"]
     outputs: [training/classifier/model-last]
@@ -91,7 +95,7 @@ commands:
       - >-
         python -m spacy_vwspr evaluate training/model "${vars.corpus}" -o metrics/scores.json
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
-        --examples 6 --allow-unlabelled
+        --examples 6 --allow-unlabelled --scheduler "${vars.scheduler}"
     deps: [training/model]
 
   - name: report
@@ -100,6 +104,7 @@ commands:
       - >-
         python -m spacy_vwspr report training/model "${vars.corpus}" -o metrics/report.html
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --scheduler "${vars.scheduler}"
     deps: [training/model, "${vars.corpus}"]
     outputs: [metrics/report.html]
 
@@ -110,6 +115,7 @@ commands:
         python -m spacy_vwspr words "${vars.corpus}" --model training/model -o metrics/words.html
         --group "${vars.group}" --seed ${vars.seed}
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --scheduler "${vars.scheduler}"
     deps: [training/model, "${vars.corpus}"]
     outputs: [metrics/words.html, metrics/words_table.csv]
 
@@ -120,6 +126,7 @@ commands:
         python -m spacy_vwspr words "${vars.corpus}" --target "${vars.target}"
         -o metrics/words_rated.html --group "${vars.group}" --seed ${vars.seed}
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --scheduler "${vars.scheduler}"
     deps: ["${vars.corpus}"]
     outputs: [metrics/words_rated.html, metrics/words_rated_table.csv]
 

@@ -1,13 +1,15 @@
 """Texts as weighted bags of hashed unigrams and bigrams.
 
-Saved models hold these hashes, so a change to a hash or a weight here, or to `split_words`,
-changes the stored format.
+Saved models hold these hashes, so a change to a hash or a weight here or in `ngram_kernels`,
+or to `split_words`, changes the stored format.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
+from importlib import import_module
 from itertools import chain
+from types import ModuleType
 
 import murmurhash
 import numpy as np
@@ -16,6 +18,7 @@ from numpy.typing import NDArray
 from .text import NEGATION_CANCELLERS, NEGATORS, split_words
 
 Keys = NDArray[np.uint32]
+Ints = NDArray[np.int64]
 
 # Every text that has a word holds this feature, so an empty text scores zero for all classes.
 BIAS_KEY = 0
@@ -25,27 +28,19 @@ NEGATION_REACH = 4
 _CLAUSE_ENDS = NEGATION_CANCELLERS | frozenset(
     ". , ! ? ; : but and because however although though except yet".split()
 )
-_PLAIN, _CLAUSE_END, _NEGATOR = 0, 1, 2
-_NEGATED_SALT = np.uint32(0x5BD1E995)
-_BIGRAM_FACTOR = np.uint32(0x9E3779B1)
-_START = 1
-
-# Titles and closing lines carry the verdict. The bonuses are in 64ths, by distance in words.
-_OPENING_BONUS = np.round(40 * np.exp(-np.arange(256) / 20)).astype(np.uint8)
-_CLOSING_BONUS = np.round(40 * np.exp(-np.arange(256) / 50)).astype(np.uint8)
-# Repeats count for little, and for nothing past the fourth.
-_REPEAT_WEIGHT = (1 + 0.5 * np.log([1, 1, 2, 3, 4])).astype(np.float32)
-# Added to a bag's squared length, so that one word does not weigh as much as a whole review.
-_LENGTH_FLOOR = 20.0
+PLAIN, CLAUSE_END, NEGATOR = 0, 1, 2
+# The hash that stands before a text's first word.
+START = 1
 
 
 @lru_cache(maxsize=1 << 17)
-def _word_code(word: str) -> int:
-    kind = _NEGATOR if word in NEGATORS else _CLAUSE_END if word in _CLAUSE_ENDS else _PLAIN
+def word_code(word: str) -> int:
+    """The word's hash, followed by two bits for its part in negation."""
+    kind = NEGATOR if word in NEGATORS else CLAUSE_END if word in _CLAUSE_ENDS else PLAIN
     return int(murmurhash.hash(word)) << 2 | kind
 
 
-def find_keys(vocabulary: Keys, keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+def find_keys(vocabulary: Keys, keys: Keys) -> tuple[Ints, NDArray[np.bool_]]:
     """Each key's row in a sorted vocabulary, and whether it is really there."""
     rows = np.minimum(vocabulary.searchsorted(keys), len(vocabulary) - 1)
     return rows, vocabulary[rows] == keys
@@ -57,12 +52,12 @@ class Bags:
 
     keys: Keys
     values: NDArray[np.float32]
-    offsets: NDArray[np.int64]
+    offsets: Ints
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def look_up(self, vocabulary: Keys) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    def look_up(self, vocabulary: Keys) -> tuple[Ints, NDArray[np.float32]]:
         """Each key's row in a sorted vocabulary, and its value: zero for an unknown key."""
         rows, known = find_keys(vocabulary, self.keys)
         return rows, self.values * known
@@ -72,10 +67,8 @@ class Bags:
 class Words:
     """The hashed words of many texts, end to end."""
 
-    hashes: Keys
-    negated: NDArray[np.bool_]
-    text_ids: NDArray[np.int64]
-    offsets: NDArray[np.int64]
+    codes: Ints
+    offsets: Ints
 
     @classmethod
     def from_texts(cls, texts: Iterable[str]) -> "Words":
@@ -83,25 +76,26 @@ class Words:
 
     @classmethod
     def from_words(cls, texts: Iterable[Iterable[str]]) -> "Words":
-        coded = [list(map(_word_code, words)) for words in texts]
-        lengths = [len(text) for text in coded]
-        offsets = np.cumsum([0, *lengths])
-        codes = np.fromiter(chain.from_iterable(coded), np.int64, offsets[-1])
-        text_ids = np.repeat(np.arange(len(coded)), lengths)
-        kinds, places = codes & 3, np.arange(len(codes))
-        last_marker = np.maximum.accumulate(places * (kinds != _PLAIN))
-        negated = (
-            (kinds == _PLAIN)
-            & (kinds[last_marker] == _NEGATOR)
-            & (places - last_marker <= NEGATION_REACH)
-            & (text_ids[last_marker] == text_ids)
-        )
-        return cls((codes >> 2).astype(np.uint32), negated, text_ids, offsets)
+        coded = [list(map(word_code, words)) for words in texts]
+        offsets = np.cumsum([0, *map(len, coded)])
+        return cls(np.fromiter(chain.from_iterable(coded), np.int64, offsets[-1]), offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def find(self, phrase: str) -> NDArray[np.int64]:
+    @cached_property
+    def hashes(self) -> Keys:
+        return (self.codes >> 2).astype(np.uint32)
+
+    @cached_property
+    def negated(self) -> NDArray[np.bool_]:
+        return np.asarray(self.ngram_keys()[0] != self.hashes)
+
+    @cached_property
+    def text_ids(self) -> Ints:
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    def find(self, phrase: str) -> Ints:
         """Where `phrase` stands: one row of word positions for each match."""
         wanted = Words.from_texts([phrase]).hashes
         starts = np.flatnonzero(self.hashes == wanted[0])
@@ -109,46 +103,48 @@ class Words:
         spans = starts[:, None] + np.arange(len(wanted))
         return spans[(self.hashes[spans] == wanted).all(axis=1)]
 
-    def texts_asserting(self, phrase: str) -> NDArray[np.int64]:
+    def texts_asserting(self, phrase: str) -> Ints:
         """The texts in which `phrase` stands without being negated."""
         starts = self.find(phrase)[:, 0]
         return np.unique(self.text_ids[starts[~self.negated[starts]]])
 
     def hiding(self, phrases: Sequence[str]) -> "Words":
         """A copy in which the words of these phrases all look alike."""
-        hashes = self.hashes.copy()
+        codes = self.codes.copy()
         for phrase in phrases:
-            hashes[self.find(phrase)] = _START
-        return replace(self, hashes=hashes)
+            places = self.find(phrase)
+            codes[places] = START << 2 | codes[places] & 3
+        return replace(self, codes=codes)
 
     def ngram_keys(self) -> tuple[Keys, Keys]:
         """For each word, the keys of its unigram and of the bigram that it ends."""
-        previous = np.empty_like(self.hashes)
-        previous[1:] = self.hashes[:-1]
-        previous[self.offsets[self.text_ids]] = _START
-        return self.hashes ^ (self.negated * _NEGATED_SALT), previous * _BIGRAM_FACTOR + self.hashes
+        unigrams, bigrams = kernels().ngram_keys(self.codes, self.offsets).T
+        return unigrams, bigrams
 
     def bags(self) -> Bags:
-        places = np.arange(len(self.hashes))
-        bonus = _OPENING_BONUS.take(places - self.offsets[self.text_ids], mode="clip")
-        bonus += _CLOSING_BONUS.take(self.offsets[self.text_ids + 1] - 1 - places, mode="clip")
-        # Packed as text, key, bonus: one sort groups the repeats, with the best bonus last.
-        outer = self.text_ids << 40 | bonus
-        with_words = np.flatnonzero(self.offsets[1:] > self.offsets[:-1])
-        packed = np.concatenate(
-            [outer | keys.astype(np.int64) << 8 for keys in self.ngram_keys()] + [with_words << 40]
+        return Bags(*kernels().bags(self.codes, self.offsets))
+
+
+class WeightTable:
+    """A row of weights for each n-gram of a vocabulary, laid out for scoring."""
+
+    def __init__(self, vocabulary: Keys, weights: NDArray[np.float32]) -> None:
+        # NumPy, unlike numba, asks for huge pages, in which scattered reads are faster.
+        self._table = np.zeros((3 * len(vocabulary) + 2, 1 + weights.shape[1]), np.uint32)
+        kernels().fill_table(self._table, vocabulary, np.ascontiguousarray(weights))
+
+    def sums(self, bags: Bags) -> NDArray[np.float32]:
+        """Each bag's values times their weights, summed. Unknown n-grams weigh nothing."""
+        return np.asarray(
+            kernels().weighted_sums(self._table, bags.keys, bags.values, bags.offsets)
         )
-        packed.sort()
-        ends = np.flatnonzero(np.diff(packed >> 8, append=-1))
-        packed = packed[ends]
-        text_ids, keys = packed >> 40, (packed >> 8).astype(np.uint32)
-        values = _REPEAT_WEIGHT.take(np.diff(ends, prepend=-1), mode="clip") + (packed & 255) / 64
-        lengths = np.sqrt(np.bincount(text_ids, values**2, len(self)) + _LENGTH_FLOOR)
-        values /= lengths[text_ids]
-        values[keys == BIAS_KEY] = BIAS_VALUE
-        offsets = np.searchsorted(text_ids, np.arange(len(self) + 1))
-        return Bags(keys, values.astype(np.float32), offsets)
 
 
 def bag_texts(texts: Iterable[str]) -> Bags:
     return Words.from_texts(texts).bags()
+
+
+@cache
+def kernels() -> ModuleType:
+    """Importing numba is slow, and spaCy loads this package with every pipeline."""
+    return import_module(".ngram_kernels", __package__)

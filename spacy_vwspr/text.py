@@ -12,11 +12,10 @@ NEGATION_CANCELLERS = frozenset({"only", "just", "doubt", "wonder", "matter"})
 
 _APOSTROPHES = re.compile("[’‘´ʼ′＇]")
 # Only real tag names, so that "<3" and "price <terrible>" stay text.
-_TAG = re.compile(
-    r"</?(?:br|p|div|span|a|b|i|u|em|strong|ul|ol|li|h[1-6r]|font|img|blockquote)"
-    r"(?:\s+[\w-]+=[^<>]{0,500})?\s{0,5}/?>",
-    re.IGNORECASE,
-)
+_TAG_START = r"</?(?:br|p|div|span|a|b|i|u|em|strong|ul|ol|li|h[1-6r]|font|img|blockquote)"
+_TAG = re.compile(rf"{_TAG_START}(?:\s+[\w-]+=[^<>]{{0,500}})?\s{{0,5}}/?>|<br\b", re.IGNORECASE)
+# What a part of a tag that has spaces in it looks like. "<br />" can be cleaned half by half.
+_TAG_PART = re.compile(rf"[\w-]=|(?!<br){_TAG_START}(?!\S)", re.IGNORECASE)
 _ESCAPED_SPACE = re.compile(r"\\\\?[nrt]")
 # What is left of UTF-8 that was once read as Windows-1252: a lost character, or an apostrophe.
 _LOST = re.compile("(?:ï¿½?|\ufffd)+ï?")
@@ -39,6 +38,7 @@ _BARE_CONTRACTIONS = {
     "aint": ("is", "not"),
 }
 _BARE_FORMS = frozenset(_BARE_CONTRACTIONS)
+CONTRACTION_STEMS = frozenset(form[:-1] for form in _BARE_FORMS if form.endswith("nt"))
 
 
 def clean(text: str) -> str:
@@ -55,12 +55,19 @@ def clean(text: str) -> str:
 
 def _rejoin(match: re.Match[str]) -> str:
     stem = match.string[max(0, match.start() - 8) : match.start() + 1].split()[-1].lower()
-    return "n't" if f"{stem}t" in _BARE_FORMS else match[0]
+    return "n't" if stem in CONTRACTION_STEMS else match[0]
 
 
 def split_words(text: str) -> list[str]:
     """Lower-cased words, the same however the text was typed or tokenised."""
     return split_clean(clean(text))
+
+
+def may_be_in_tag(piece: str) -> bool:
+    """Whether a piece of a text may belong to markup that `clean` would remove from the whole."""
+    return ("<" in piece or "=" in piece or "&" in piece) and bool(
+        _TAG_PART.search(html.unescape(piece))
+    )
 
 
 def split_clean(text: str) -> list[str]:

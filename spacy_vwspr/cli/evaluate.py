@@ -6,7 +6,7 @@ from typer import Option
 
 from ..files import require_file_output, write_text
 from .console import one_line, print_table
-from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, Scheduler, TextColumns
 
 if TYPE_CHECKING:
     from ..workflow.evaluation import Evaluation
@@ -24,10 +24,12 @@ def evaluate(
     ] = False,
     cascade: Cascade = None,
     gpu_id: GpuId = -1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Score a pipeline against gold labels: macro-F1, each class, and the confusion matrix."""
     from ..corpus.reading import Corpus
     from ..textcat import find_textcat
+    from ..workers import use_scheduler
     from ..workflow.evaluation import evaluate_file
     from ..workflow.loading import load_pipeline
 
@@ -36,9 +38,10 @@ def evaluate(
     source = Corpus(corpus, text_columns or [])
     nlp = load_pipeline(model, parse=False, cascade=cascade, gpu_id=gpu_id)
     labels = find_textcat(nlp).labels
-    result, reviews, scores = evaluate_file(
-        nlp, source, label_column, require_gold=not allow_unlabelled
-    )
+    with use_scheduler(scheduler):
+        result, reviews, scores = evaluate_file(
+            nlp, source, label_column, require_gold=not allow_unlabelled
+        )
     predicted = scores.argmax(axis=1)
     shares = {label: float((predicted == i).mean()) for i, label in enumerate(labels)}
     if result is not None:

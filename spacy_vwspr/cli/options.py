@@ -37,4 +37,11 @@ Cascade = Annotated[
 GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
 Parser = Annotated[str, Option(help="The spaCy pipeline that parses.")]
 Cache = Annotated[Path | None, Option(help="A folder that keeps slow work for later runs.")]
+MaxWords = Annotated[
+    int | None,
+    Option(min=0, help="Sample a corpus past this size, or with 0 never. The preset has its own."),
+]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Send the slow steps to this Dask scheduler.")
+]
 PipelineOutput = Annotated[Path, Option("--output", "-o", help="The folder for the pipeline.")]

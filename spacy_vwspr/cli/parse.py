@@ -4,7 +4,17 @@ from typing import Annotated
 from typer import Option
 
 from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
-from .options import Cache, CorpusPath, KeywordsFile, Parser, PresetName, Teacher, TextColumns
+from .options import (
+    Cache,
+    CorpusPath,
+    KeywordsFile,
+    MaxWords,
+    Parser,
+    PresetName,
+    Scheduler,
+    Teacher,
+    TextColumns,
+)
 
 
 def parse(
@@ -16,19 +26,24 @@ def parse(
     teacher: Teacher = None,
     parser: Parser = DEFAULT_PARSER,
     cache: Cache = None,
+    max_words: MaxWords = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Check and parse a corpus, for `spacy train`."""
     from ..corpus.reading import Corpus
+    from ..workers import use_scheduler
     from ..workflow.training import prepare_corpus
 
     source = Corpus(corpus, text_columns or [])
-    prepare_corpus(
-        source,
-        output,
-        keywords=keywords,
-        preset=preset,
-        teacher=teacher,
-        parser=parser,
-        cache=cache,
-    )
+    with use_scheduler(scheduler):
+        prepare_corpus(
+            source,
+            output,
+            keywords=keywords,
+            preset=preset,
+            teacher=teacher,
+            parser=parser,
+            cache=cache,
+            max_words=max_words,
+        )
     print(f"Saved the parsed corpus to {output}.")

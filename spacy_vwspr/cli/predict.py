@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import Cascade, CorpusPath, GpuId, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, Model, Scheduler, TextColumns
 
 
 def predict(
@@ -23,10 +23,12 @@ def predict(
     prefix: Annotated[str, Option(help="Goes before the name of each new column.")] = "",
     cascade: Cascade = None,
     gpu_id: GpuId = -1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write each row with its own columns, its label and its scores."""
     from ..corpus.reading import Corpus
     from ..corpus.writing import require_table_output
+    from ..workers import use_scheduler
     from ..workflow.loading import load_pipeline
     from ..workflow.prediction import predict_file
 
@@ -35,6 +37,7 @@ def predict(
         require_table_output(target, corpus)
     reviews = Corpus(corpus, text_columns or [])
     nlp = load_pipeline(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id)
-    count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)
+    with use_scheduler(scheduler):
+        count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)
     if target is not None:
         print(f"Wrote {count:,} rows to {target}.", file=sys.stderr)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ..files import require_file_output, write_text
-from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, TextColumns
+from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, Scheduler, TextColumns
 
 
 def report(
@@ -17,15 +17,18 @@ def report(
     label_column: LabelColumn = None,
     cascade: Cascade = None,
     gpu_id: GpuId = -1,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
     from ..corpus.reading import Corpus
     from ..report.page import render_report
+    from ..workers import use_scheduler
     from ..workflow.loading import load_pipeline
 
     require_file_output(output, corpus)
     source = Corpus(corpus, text_columns or [])
     nlp = load_pipeline(model, parse=True, cascade=cascade, gpu_id=gpu_id)
-    page = render_report(nlp, source, model, label_column)
+    with use_scheduler(scheduler):
+        page = render_report(nlp, source, model, label_column)
     write_text(output, page)
     print(f"Wrote the report to {output}.")

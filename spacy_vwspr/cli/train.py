@@ -10,9 +10,11 @@ from .options import (
     CorpusPath,
     GpuId,
     KeywordsFile,
+    MaxWords,
     Parser,
     PipelineOutput,
     PresetName,
+    Scheduler,
     Teacher,
     TextColumns,
 )
@@ -35,6 +37,8 @@ def train(
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     cache: Cache = None,
     gpu_id: GpuId = -1,
+    max_words: MaxWords = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train a pipeline on unlabelled reviews."""
     if no_teacher and teacher:
@@ -42,21 +46,24 @@ def train(
     shares = dict(map(_parse_share, class_share or []))
 
     from ..corpus.reading import Corpus
+    from ..workers import use_scheduler
     from ..workflow.training import train_pipeline
 
-    train_pipeline(
-        Corpus(corpus, text_columns or []),
-        output,
-        keywords=keywords,
-        preset=preset,
-        teacher="none" if no_teacher else teacher,
-        class_shares=shares,
-        dev=dev,
-        parser=parser,
-        seed=seed,
-        cache=cache,
-        gpu_id=gpu_id,
-    )
+    with use_scheduler(scheduler):
+        train_pipeline(
+            Corpus(corpus, text_columns or []),
+            output,
+            keywords=keywords,
+            preset=preset,
+            teacher="none" if no_teacher else teacher,
+            class_shares=shares,
+            dev=dev,
+            parser=parser,
+            seed=seed,
+            cache=cache,
+            max_words=max_words,
+            gpu_id=gpu_id,
+        )
     print(f"Saved the pipeline to {output}.")
 
 

@@ -7,7 +7,7 @@ from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
 from ..files import require_file_output, write_text
 from .console import one_line, print_table
-from .options import Cache, CorpusPath, Parser, TextColumns
+from .options import Cache, CorpusPath, Parser, Scheduler, TextColumns
 
 if TYPE_CHECKING:
     from ..workflow.words import Findings
@@ -50,29 +50,32 @@ def words(
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For folds and resamples.")] = 0,
     parser: Parser = DEFAULT_PARSER,
     cache: Cache = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Find the words that drive ratings everywhere, and those specific to one group."""
     from ..corpus.reading import Corpus
     from ..report.words_page import render_words
+    from ..workers import use_scheduler
     from ..workflow.words import find_words
     from ..workflow.words_reading import read_word_data
     from ..workflow.words_writing import write_keywords, write_table
 
     page, table = _check_outputs(corpus, output, table, keywords_output)
-    data = read_word_data(
-        Corpus(corpus, text_columns or []),
-        group=group,
-        target=target,
-        model=model,
-        label=label,
-        related=related,
-        merge_small=merge_small,
-        opinions_only=opinion_words,
-        parser=parser,
-        cache=cache,
-        seed=seed,
-    )
-    findings = find_words(data, resamples=resamples, min_stability=min_stability, seed=seed)
+    with use_scheduler(scheduler):
+        data = read_word_data(
+            Corpus(corpus, text_columns or []),
+            group=group,
+            target=target,
+            model=model,
+            label=label,
+            related=related,
+            merge_small=merge_small,
+            opinions_only=opinion_words,
+            parser=parser,
+            cache=cache,
+            seed=seed,
+        )
+        findings = find_words(data, resamples=resamples, min_stability=min_stability, seed=seed)
     write_table(findings, table)
     write_text(page, render_words(findings))
     _print_summary(findings)

@@ -1,23 +1,25 @@
-"""Parse a corpus once, on all cores, into a folder of DocBin shards."""
+"""Parse a corpus once, on all workers, into a folder of DocBin shards."""
 
 import logging
 import re
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
-import joblib
 import spacy
 from spacy.language import Language
-from spacy.tokens import DocBin
-from tqdm import tqdm
+from spacy.pipeline import Tok2Vec
+from spacy.tokens import Doc, DocBin
+from thinc.api import NumpyOps
+from threadpoolctl import threadpool_limits
 
 from ..errors import VwsprError
 from ..files import atomic_path, digest, fingerprint
 from ..text import clean
+from ..workers import map_shards, progress
 from .limits import MAX_TEXT_CHARS
-from .sampling import sample_within
+from .sampling import count_words, sample_within, split_shards
 from .shards import FORMAT_VERSION, write_shards
 
 # The rules read tags and dependencies only.
@@ -48,40 +50,59 @@ def parse_corpus(
     """Write every text to `output`. A sample of `max_words` is parsed, the rest only tokenised."""
     version = fingerprint(find_parser(parser))
     texts = [tidy(text) for text in texts]
-    lengths = [text.count(" ") + 1 for text in texts]
+    lengths = [*map(count_words, texts)]
     sample = sample_within(texts, lengths, max_words)
     sampled = {texts[i] for i in sample}
     if sum(lengths[i] for i in sample) >= max_words:
         logger.info(
             "Parsing a sample of %d reviews; all %d are trained on.", len(sample), len(texts)
         )
-    shards = []
+    paths, missing = [], {}
     for parse in (True, False):
         group = (text for text in texts if (text in sampled) == parse)
-        for shard in _split(group, _SHARD_WORDS if parse else 10 * _SHARD_WORDS):
-            path = cache / f"{digest(FORMAT_VERSION, version, parse, shard)}.spacy"
-            shards.append((shard, parse, path))
-    missing = [shard for shard in shards if not shard[2].exists()]
-    run = joblib.Parallel(max(1, min(joblib.cpu_count(), len(missing))), return_as="generator")
-    total = sum(len(shard[0]) for shard in missing)
-    with tqdm(total=total, desc="Parsing", unit=" reviews", disable=None if total else True) as bar:
-        for done in run(joblib.delayed(parse_shard)(parser, *shard) for shard in missing):
-            bar.update(done)
-    write_shards([path for _, _, path in shards], output, parser)
+        for shard in split_shards(group, count_words, _SHARD_WORDS * (1 if parse else 10)):
+            paths.append(cache / f"{digest(FORMAT_VERSION, version, parse, shard)}.spacy")
+            if not paths[-1].exists():
+                missing[paths[-1]] = shard, parse
+    if missing:
+        results = map_shards(partial(parse_shard, _load_parser(parser)), missing.values())
+        total = sum(len(shard) for shard, _ in missing.values())
+        with progress("Parsing", total) as bar:
+            for stored, (path, (shard, _)) in zip(results, missing.items(), strict=True):
+                with atomic_path(path) as scratch:
+                    scratch.write_bytes(stored)
+                bar.update(len(shard))
+    write_shards(paths, output, parser)
 
 
-def parse_shard(parser: str, texts: list[str], parse: bool, path: Path) -> int:
-    nlp = _load_parser(parser)
-    docs = nlp.pipe(texts, batch_size=32) if parse else map(nlp.make_doc, texts)
-    shard = DocBin(attrs=["NORM", "TAG", "HEAD", "DEP"] if parse else [], docs=docs)
-    with atomic_path(path) as scratch:
-        shard.to_disk(scratch)
-    return len(texts)
+def parse_shard(nlp: Language, shard: tuple[list[str], bool]) -> bytes:
+    """A DocBin of the texts, parsed or else only tokenised."""
+    texts, parse = shard
+    docs = parse_texts(nlp, texts) if parse else map(nlp.make_doc, texts)
+    return DocBin(attrs=["NORM", "TAG", "HEAD", "DEP"] if parse else [], docs=docs).to_bytes()
 
 
-@lru_cache(maxsize=1)
+def parse_texts(nlp: Language, texts: Iterable[str], disable: Sequence[str] = ()) -> list[Doc]:
+    # One thread: there is a worker for each core, and rounding must be the same on all of them.
+    with threadpool_limits(1, user_api="blas"):
+        return list(nlp.pipe(texts, batch_size=32, disable=disable))
+
+
+def streamline(nlp: Language) -> Language:
+    """Make a pipeline quicker at the one job of finding opinion words."""
+    # It takes a quarter of the time, and of the rules' inputs only a lemma could depend on it.
+    if "attribute_ruler" in nlp.pipe_names and "lemmatizer" not in nlp.pipe_names:
+        nlp.disable_pipe("attribute_ruler")
+    # NumPy multiplies matrices about twice as fast as thinc's own BLIS.
+    for _, pipe in nlp.pipeline:
+        for layer in pipe.model.walk() if isinstance(pipe, Tok2Vec) else []:
+            if type(layer.ops) is NumpyOps:
+                layer.ops = NumpyOps(use_blis=False)
+    return nlp
+
+
 def _load_parser(name: str) -> Language:
-    nlp = spacy.load(name, exclude=[*UNUSED_COMPONENTS, "attribute_ruler"])
+    nlp = streamline(spacy.load(name, exclude=UNUSED_COMPONENTS))
     if not nlp("It parses.").has_annotation("DEP"):
         raise VwsprError(f"'{name}' has no dependency parser. Use one such as en_core_web_sm.")
     return nlp
@@ -93,16 +114,3 @@ def tidy(text: str) -> str:
     # The tokenizer takes quadratic time over a long run with no space.
     text = _LONG_RUN.sub(r"\g<0> ", text)[:MAX_TEXT_CHARS]
     return text.lower() if text.isupper() else text
-
-
-def _split(texts: Iterable[str], words_per_shard: int) -> Iterator[list[str]]:
-    shard: list[str] = []
-    words = 0
-    for text in texts:
-        shard.append(text)
-        words += text.count(" ") + 1
-        if words >= words_per_shard:
-            yield shard
-            shard, words = [], 0
-    if shard:
-        yield shard

@@ -11,6 +11,7 @@ from .columns import Row, find_label_column, find_text_column, is_blank, match_c
 from .formats import Table, open_tables
 from .gold import resolve_gold
 from .limits import MAX_TEXT_CHARS, too_long
+from .sampling import training_sample
 
 _SAMPLE_ROWS = 200
 
@@ -63,18 +64,24 @@ class Corpus:
             yield Review(number, row, text)
 
     def reviews_with_text(self) -> list[Review]:
-        return self.with_text(list(self))
+        return list(self.with_text(self))
 
-    def with_text(self, reviews: Sequence[Review]) -> list[Review]:
-        kept = [review for review in reviews if review.text]
+    def with_text(self, reviews: Iterable[Review]) -> Iterator[Review]:
+        rows = kept = 0
+        for review in reviews:
+            rows += 1
+            if review.text:
+                kept += 1
+                yield review
         if not kept:
             raise VwsprError(f"No row of {self.path} has text in {self.text_columns}.")
-        if len(kept) < len(reviews):
-            logger.info("%d of the %d rows have no text.", len(reviews) - len(kept), len(reviews))
-        return kept
+        if kept < rows:
+            logger.info("%d of the %d rows have no text.", rows - kept, rows)
 
-    def texts(self) -> list[str]:
-        return [review.text for review in self.reviews_with_text()]
+    def texts(self, max_words: int = 0) -> list[str]:
+        """Every text or, given `max_words`, a sample to train on."""
+        texts = (review.text for review in self.with_text(self))
+        return training_sample(texts, lambda text: len(text.split()), max_words)
 
     def label_column(self, reviews: Sequence[Review], asked: str | None = None) -> str | None:
         columns = _columns_of(review.row for review in reviews)

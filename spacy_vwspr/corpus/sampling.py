@@ -1,7 +1,22 @@
-"""Which documents the slow readers, the parser and the teacher, get to see."""
+"""How much of a corpus each step reads, and in what portions."""
 
 import hashlib
-from collections.abc import Sequence
+import heapq
+import logging
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+# What a review costs in time and memory besides its words, in words.
+REVIEW_OVERHEAD = 30
+
+logger = logging.getLogger(__name__)
+
+
+def count_words(text: str) -> int:
+    """A quick estimate."""
+    return text.count(" ") + 1
 
 
 def text_key(text: str) -> bytes:
@@ -24,3 +39,48 @@ def sample_within(texts: Sequence[str], costs: Sequence[int], budget: int) -> li
         sample.append(index)
         budget -= costs[index]
     return sample
+
+
+def training_sample(
+    reviews: Iterable[Item], length: Callable[[Item], int], max_words: int
+) -> list[Item]:
+    """All the reviews, in order, or a random sample of `max_words` if that is not 0.
+
+    No more than the sample is ever held. Repeats keep their share, and so do the classes.
+    """
+    draws = random.Random(0)
+    kept: list[tuple[float, int, int, Item]] = []
+    words, count, bar = 0, 0, 0.0
+    for count, review in enumerate(reviews, start=1):
+        # Without the bar, short reviews would slip into the room that a long one left.
+        if (draw := draws.random()) >= bar:
+            cost = length(review) + REVIEW_OVERHEAD
+            heapq.heappush(kept, (draw, count, cost, review))
+            words += cost
+            while max_words and words > max_words and len(kept) > 2:
+                bar, _, cost, _ = heapq.heappop(kept)
+                words -= cost
+    if len(kept) < count:
+        logger.warning(
+            "Training on a random sample of %s of the %s reviews, to keep within %s words. "
+            "To use more, raise --max-words (in a config, corpora.train.max_words).",
+            *map("{:,}".format, (len(kept), count, max_words)),
+        )
+    return [review for *_, review in sorted(kept, key=lambda entry: entry[1])]
+
+
+def split_shards(
+    items: Iterable[Item], cost: Callable[[Item], int], limit: int
+) -> Iterator[list[Item]]:
+    """Runs of items that cost about `limit`. They depend on the items alone, and never on the
+    number of workers, so that results do not either."""
+    shard: list[Item] = []
+    total = 0
+    for item in items:
+        shard.append(item)
+        total += cost(item)
+        if total >= limit:
+            yield shard
+            shard, total = [], 0
+    if shard:
+        yield shard

@@ -1,11 +1,12 @@
 """The bootstrapped lasso and Data Shared Lasso: how often each word is selected."""
 
 from collections.abc import Iterator
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import effective_n_jobs
 from numpy.typing import ArrayLike
 from sklearn.base import clone
 from sklearn.utils import check_random_state, check_scalar
@@ -13,11 +14,13 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ..errors import VwsprError
+from ..workers import map_shards
 from .base import MATRIX, GroupedRegressor, Rows, keep_features
 from .cross_validation import DataSharedLassoCV, chosen_model
+from .design import Design
 from .estimator import DataSharedLasso
 from .kernel import Floats, Ints
-from .solver import SEARCH_TOL, Solver
+from .solver import SEARCH_TOL, Settings, Solver
 
 
 class BootstrappedLasso(GroupedRegressor):
@@ -25,7 +28,7 @@ class BootstrappedLasso(GroupedRegressor):
 
     estimator: A `DataSharedLasso`, or by default a `DataSharedLassoCV`. That chooses once, on all
         rows: folds inside a resample would test on copies of their training rows.
-    n_jobs: Threads. The result does not depend on their number.
+    n_jobs: Threads. The result does not depend on their number, nor on `use_scheduler`.
 
     After `fit`:
     estimator_: The fit on all rows.
@@ -94,13 +97,9 @@ class BootstrappedLasso(GroupedRegressor):
         design = rows.design()
         settings = model._settings(rows.weighting(model.group_weights), SEARCH_TOL)
         start = design.pack(self.estimator_.coef_, self.estimator_.deviations_)
-
-        def refit(counts: Ints) -> tuple[Ints, float]:
-            solver = Solver(design.resampled(counts), settings, start)
-            return np.flatnonzero(solver.solve(model.alpha) != 0), solver.objective(model.alpha)
-
+        refit = partial(_refit, design, settings, start, model.alpha)
         draws = draw_resamples(rows.codes, self.n_resamples, self.random_state)
-        fits = Parallel(self.n_jobs, require="sharedmem")(map(delayed(refit), draws))
+        fits = list(map_shards(refit, draws, threads=effective_n_jobs(self.n_jobs)))
         n_features = design.n_features
         coordinates, features, unshared = np.zeros((3, len(start)))
         for selected, _ in fits:
@@ -112,6 +111,13 @@ class BootstrappedLasso(GroupedRegressor):
         self.shared_frequency_, self.deviation_frequency_ = design.unpack(coordinates / len(fits))
         self.group_frequency_ = (coordinates[:n_features] + design.unpack(unshared)[1]) / len(fits)
         self.objectives_ = np.array([objective for _, objective in fits])
+
+
+def _refit(
+    design: Design, settings: Settings, start: Floats, alpha: float, counts: Ints
+) -> tuple[Ints, float]:
+    solver = Solver(design.resampled(counts), settings, start)
+    return np.flatnonzero(solver.solve(alpha) != 0), solver.objective(alpha)
 
 
 def draw_resamples(codes: Ints, n_resamples: int, random_state: Any) -> Iterator[Ints]:

@@ -150,7 +150,7 @@ def _word(token: Token) -> str | None:
 def _is_adjective(token: Token) -> bool:
     if token.tag_ == "VBN":
         return token.lower_ in _FEELINGS
-    return token.tag_.startswith("JJ") or token.pos_ == "ADJ"
+    return token.tag_.startswith(("JJ", "AFX")) or token.pos_ == "ADJ"
 
 
 def _child(token: Token, deps: tuple[str, ...]) -> Token | None:

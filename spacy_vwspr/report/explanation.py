@@ -99,7 +99,8 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
 
     # An n-gram's term is shared among its occurrences, and a bigram's between its two words.
     keys = np.concatenate(words.ngram_keys())
-    rows = bag.keys.searchsorted(keys)
+    order = bag.keys.argsort()
+    rows = order[bag.keys.searchsorted(keys, sorter=order)]
     unigrams, bigrams = np.split(terms[rows] / np.bincount(rows, minlength=1)[rows], 2)
     by_word = unigrams + bigrams
     by_word[1:] -= bigrams[1:] / 2

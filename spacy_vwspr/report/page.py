@@ -9,6 +9,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..corpus.reading import Corpus, Review
+from ..corpus.sampling import count_words
 from ..supervision.language import looks_foreign, require_english
 from ..supervision.lexicon import Lexicon, Term
 from ..supervision.ridge import Floats
@@ -34,13 +35,13 @@ def render_report(
 ) -> str:
     textcat = find_textcat(nlp)
     rows = list(corpus)
-    reviews = corpus.with_text(rows)
+    reviews = list(corpus.with_text(rows))
     texts = [review.text for review in reviews]
     require_english(texts, corpus.path)
     gold, gold_column, gold_problem = optional_gold(corpus, reviews, textcat.labels, label_column)
     scores = score_texts(nlp, texts)
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
-    stride = 1 + sum(text.count(" ") + 1 for text in texts) // _SAMPLE_WORDS
+    stride = 1 + sum(map(count_words, texts)) // _SAMPLE_WORDS
     sample, sample_scores = texts[::stride], scores[::stride]
     lexicon = Lexicon(sample)
     polarities = textcat.cfg["polarities"]

@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.language import Language
 from spacy.tokens import Doc
-from tqdm import tqdm
 
-from ..corpus.parsing import tidy
-from ..corpus.sampling import sample_within
+from ..corpus.parsing import parse_texts, tidy
+from ..corpus.sampling import count_words, sample_within
 from ..opinions import get_opinions
 from ..textcat import find_textcat
-from ..workflow.prediction import phrase_of
+from ..workflow.prediction import map_texts, phrase_of
 
+# The target, the phrase, whether it is praise, whether that is borne out, and the sentence.
+Judgement = tuple[str, str, bool, bool, str]
 _PARSE_WORDS = 300_000
 _MIN_POLARITY = 0.2
 _EXAMPLE_WORDS = range(4, 31)
@@ -59,11 +62,11 @@ class Targets:
 
 def find_targets(nlp: Language, texts: Sequence[str], limit: int = 10) -> Targets:
     """The targets with the most praise and the most criticism, in a sample of distinct texts."""
-    sample = sample_within(texts, [text.count(" ") + 1 for text in texts], _PARSE_WORDS)
-    docs = nlp.pipe((tidy(texts[i]) for i in sample), batch_size=32)
+    sample = [texts[i] for i in sample_within(texts, [*map(count_words, texts)], _PARSE_WORDS)]
+    shards = map_texts(nlp, partial(_judge_shard, nlp), sample, len(sample), parse=True)
+    by_review = enumerate(chain.from_iterable(shards))
+    found = [(review, *item) for review, judgements in by_review for item in judgements]
     sides: dict[bool, dict[str, Target]] = {True: {}, False: {}}
-    bar = tqdm(docs, total=len(sample), desc="Parsing", unit=" reviews", disable=None, leave=False)
-    found = [(review, *item) for review, doc in enumerate(bar) for item in _judgements(nlp, doc)]
     uses = Counter((name, phrase, is_borne_out) for _, name, phrase, _, is_borne_out, _ in found)
     for review, name, phrase, is_praise, is_borne_out, sentence in found:
         # A pair that its sentences often belie is a name, as "fast food" is.
@@ -84,7 +87,11 @@ def find_targets(nlp: Language, texts: Sequence[str], limit: int = 10) -> Target
     return Targets(praised, criticised, len(sample))
 
 
-def _judgements(nlp: Language, doc: Doc) -> Iterator[tuple[str, str, bool, bool, str]]:
+def _judge_shard(nlp: Language, texts: list[str]) -> list[list[Judgement]]:
+    return [list(_judgements(nlp, doc)) for doc in parse_texts(nlp, map(tidy, texts))]
+
+
+def _judgements(nlp: Language, doc: Doc) -> Iterator[Judgement]:
     """Each polar opinion of a named thing, and whether its sentence as a whole bears it out.
 
     That check drops "if you want good food, go elsewhere".

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..corpus.sampling import sample_within
+from ..corpus.sampling import count_words, sample_within
 from ..ngrams import Words
 from .keywords import Keywords
 from .lexicon import Lexicon, Term
@@ -59,7 +59,7 @@ class Advice:
 
 
 def advise(texts: Sequence[str], keywords: Keywords, suggestions: int) -> Advice:
-    sample = sample_within(texts, [text.count(" ") + 1 for text in texts], _SAMPLE_WORDS)
+    sample = sample_within(texts, [*map(count_words, texts)], _SAMPLE_WORDS)
     lexicon = Lexicon([texts[i] for i in sample])
     belief = np.exp(quick_prior(lexicon.words, keywords))
     words = Words.from_texts(texts)

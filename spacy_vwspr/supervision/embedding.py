@@ -1,7 +1,7 @@
 """Texts to unit vectors with a Hugging Face encoder, for the teacher and for the cascade."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -17,6 +18,7 @@ from torch.nn.functional import normalize
 from ..errors import VwsprError
 from ..text import clean
 
+Windows = list[list[int]]
 _WINDOW = 512
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
 
@@ -59,15 +61,16 @@ class Embedder:
     model: Any
     max_tokens: int
 
-    def __call__(
-        self,
-        texts: Sequence[str],
-        *,
-        exact: bool = False,
-        on_progress: Callable[[int], object] | None = None,
-    ) -> Tensor:
+    def __call__(self, texts: Sequence[str], *, exact: bool = False) -> Tensor:
         """A unit vector for each text. With `exact`, none depends on the other texts."""
-        by_text = self._windows(texts)
+        return self._read(self.windows(texts), exact)
+
+    def read_shard(self, by_text: list[Windows]) -> NDArray[np.float32]:
+        """The same from `windows`, with no gradient. Threads may call this at once."""
+        with torch.inference_mode():
+            return self._read(by_text, exact=False).cpu().numpy()
+
+    def _read(self, by_text: list[Windows], exact: bool) -> Tensor:
         windows = [window for windows in by_text for window in windows]
         owners = [number for number, windows in enumerate(by_text) for _ in windows]
         # Reviews end on their verdict, so the last window counts double.
@@ -76,17 +79,16 @@ class Embedder:
         # In bfloat16, rounding depends on the shape of the batch.
         alone = exact and self.model.dtype != torch.float32
         budget = 1 if alone else _BATCH_TOKENS.get(device.type, _BATCH_TOKENS["cpu"])
-        vectors = torch.zeros(len(texts), self.model.config.hidden_size, device=device)
+        vectors = torch.zeros(len(by_text), self.model.config.hidden_size, device=device)
         for batch in _batches([len(window) for window in windows], budget):
             pooled = self._pool([windows[i] for i in batch])
             weights = torch.tensor(1.0 + is_last[batch], dtype=pooled.dtype, device=device)
             rows = torch.tensor([owners[i] for i in batch], device=device)
             vectors.index_add_(0, rows, pooled * weights.unsqueeze(1))
-            if on_progress is not None:
-                on_progress(int(is_last[batch].sum()))
         return normalize(vectors, dim=1)
 
-    def _windows(self, texts: Sequence[str]) -> list[list[list[int]]]:
+    def windows(self, texts: Sequence[str]) -> list[Windows]:
+        """Each text's wordpieces, in the windows that the encoder reads."""
         # E5 models were trained with this prefix.
         prefix = "query: " if "e5" in Path(self.name).name.lower().split("-") else ""
         encoded = self.tokenizer(
@@ -108,7 +110,7 @@ class Embedder:
             windows.append([opening + body[start:end] + closing for start, end in pairwise(edges)])
         return windows
 
-    def _pool(self, windows: list[list[int]]) -> Tensor:
+    def _pool(self, windows: Windows) -> Tensor:
         sequences = [torch.tensor(window, dtype=torch.long) for window in windows]
         ids = torch.nn.utils.rnn.pad_sequence(sequences, True, self.tokenizer.pad_token_id or 0)
         mask = torch.arange(ids.shape[1]) < torch.tensor([[len(window)] for window in windows])

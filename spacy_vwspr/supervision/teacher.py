@@ -1,24 +1,25 @@
 """The teacher: a pretrained sentence encoder that compares reviews with the keywords."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
-from tqdm import tqdm
 
-from ..corpus.sampling import text_key
+from ..corpus.sampling import count_words, split_shards, text_key
 from ..defaults import DEFAULT_TEACHER
 from ..files import atomic_path, digest, fingerprint
+from ..workers import map_shards, progress, use_scheduler
 from .embedding import Embedder, download_explained, frozen_dtype, readable
 from .keywords import Keywords
 
 TEMPLATES = ("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}.")
-_TEXTS_PER_CACHE_FILE = 500
+# In tokens: a few seconds' work for one core.
+_SHARD = 10_000
 
 Vectors = NDArray[np.float32]
 
@@ -33,6 +34,7 @@ class Teacher:
     trust: How much of a text's prior is the teacher's verdict on that very text, from 0 to 1.
         With more, the n-grams memorise the corpus, and score better on it than on new reviews.
     cache: A folder that keeps finished embeddings, for later and resumed runs.
+    scheduler: The address of a Dask cluster that does the reading.
     """
 
     def __init__(
@@ -43,12 +45,14 @@ class Teacher:
         budget: int = 800_000,
         trust: float = 0.0,
         cache: Path | None = None,
+        scheduler: str | None = None,
     ) -> None:
         self.name = name
         self.max_tokens = max_tokens
         self.budget = budget
         self.trust = trust
         self.cache = cache
+        self.scheduler = scheduler
         # By `text_key`, the vectors that it was asked for, whatever else the cache holds.
         self.read: dict[bytes, Vectors] = {}
 
@@ -61,23 +65,17 @@ class Teacher:
         """For each class, the mean embedding of sentences made from its keywords."""
         classes = keywords.by_label.values()
         sentences = ([t.format(word) for word in words for t in TEMPLATES] for words in classes)
-        return np.stack([self._encode(texts).mean(axis=0) for texts in sentences])
+        windows = map(self._embedder.windows, sentences)
+        return np.stack([self._embedder.read_shard(own).mean(axis=0) for own in windows])
 
     def embed(self, texts: Sequence[str]) -> Vectors:
         """A unit vector for each text."""
         keys = [text_key(readable(text)).hex() for text in texts]
         known = self._embedded
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
-        queue = sorted(missing, key=lambda key: len(missing[key]))
-        hide = None if queue else True
-        with tqdm(total=len(queue), desc="Teacher", unit=" reviews", disable=hide) as bar:
-            for start in range(0, len(queue), _TEXTS_PER_CACHE_FILE):
-                chunk = queue[start : start + _TEXTS_PER_CACHE_FILE]
-                vectors = self._encode([missing[key] for key in chunk], bar)
-                known.update(zip(chunk, vectors, strict=True))
-                if self._cache_folder is not None:
-                    with atomic_path(self._cache_folder / f"{digest(chunk)}.npz") as path:
-                        np.savez(path, keys=chunk, vectors=vectors)
+        if missing:
+            with use_scheduler(self.scheduler), _one_thread_each() as threads:
+                self._embed_missing(missing, threads)
         self.read.update(
             (text_key(text), known[key]) for text, key in zip(texts, keys, strict=True)
         )
@@ -119,7 +117,27 @@ class Teacher:
                 known.update(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
         return known
 
-    def _encode(self, texts: Sequence[str], bar: "tqdm[Any] | None" = None) -> Vectors:
-        with torch.inference_mode():
-            vectors = self._embedder(texts, on_progress=None if bar is None else bar.update)
-        return vectors.cpu().numpy()
+    def _embed_missing(self, texts: dict[str, str], threads: int) -> None:
+        # Texts of like length go together, so that little time is spent on padding.
+        queue = sorted(texts, key=lambda key: -len(texts[key]))
+        shards = list(split_shards(queue, lambda key: self.cost(count_words(texts[key])), _SHARD))
+        windows = (self._embedder.windows([texts[key] for key in keys]) for keys in shards)
+        results = map_shards(self._embedder.read_shard, windows, threads=threads)
+        with progress("Teacher", len(queue)) as bar:
+            for vectors, keys in zip(results, shards, strict=True):
+                self._embedded.update(zip(keys, vectors, strict=True))
+                if self._cache_folder is not None:
+                    with atomic_path(self._cache_folder / f"{digest(keys)}.npz") as path:
+                        np.savez(path, keys=keys, vectors=vectors)
+                bar.update(len(keys))
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[int]:
+    """Gives the number of PyTorch's threads, which do more on a shard each than on one together."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads if get_torch_default_device().type == "cpu" else 1
+    finally:
+        torch.set_num_threads(threads)

@@ -9,15 +9,17 @@ import numpy as np
 import srsly
 import torch
 from spacy.tokens import Doc
-from spacy.util import minibatch, registry
+from spacy.util import registry
 from thinc.api import Linear, Model
 from thinc.types import Floats2d
 
-from ..corpus.sampling import sample_within, text_key
+from ..corpus.sampling import count_words, sample_within, text_key
 from ..errors import VwsprError
+from ..ngrams import Words
 from ..supervision.embedding import Embedder, download_explained, frozen_dtype
 from ..supervision.ridge import Floats, fit_dense_ridge
 from ..supervision.teacher import Teacher
+from ..token_words import words_of
 from . import ngram_layer
 from .doc_cache import DocCache
 
@@ -79,7 +81,7 @@ class Cascade(Model[list[Doc], Floats2d]):
         if teacher is None or (teacher.name, teacher.max_tokens) != (name, 0):
             teacher = Teacher(name, max_tokens=0)
         if not teacher.read:
-            costs = [teacher.cost(text.count(" ") + 1) for text in texts]
+            costs = [teacher.cost(count_words(text)) for text in texts]
             teacher.embed([texts[row] for row in sample_within(texts, costs, teacher.budget)])
         teacher.embed(keywords)
         self.attrs["state"].vectors = teacher.read
@@ -93,12 +95,12 @@ class Cascade(Model[list[Doc], Floats2d]):
 
     def predict_texts(self, texts: Sequence[str]) -> Floats2d:
         ngrams, _, head = self.layers
-        logits = self.ops.to_numpy(ngram_layer.predict_logits(ngrams, texts))
+        logits = ngram_layer.predict_logits(ngrams, Words.from_texts(texts))
         rows = np.flatnonzero(self.needs_transformer(logits)).tolist()
         if rows:
             features = self.features(self.embed([texts[row] for row in rows]))
             logits[rows] = _NGRAM_PART * logits[rows] + self.ops.to_numpy(head.predict(features))
-        return self.ops.asarray2f(logits)
+        return self.ops.asarray2f(cast(Floats2d, logits))
 
     @property
     def embedder(self) -> Embedder:
@@ -166,8 +168,7 @@ def _initialize(model: Cascade, X: list[Doc] | None = None, Y: Floats2d | None =
     weights = fit_dense_ridge(model.ops.to_numpy(features), targets, 0.0005)
     head.set_param("W", model.ops.asarray2f(weights.T.tolist()))
     head.set_param("b", model.ops.asarray1f(targets.mean(axis=0).tolist()))
-    logits = [ngram_layer.predict_logits(ngrams, batch) for batch in minibatch(texts, 1000)]
-    margins = _margins(np.vstack([model.ops.to_numpy(batch) for batch in logits]))
+    margins = _margins(ngram_layer.predict_logits(ngrams, words_of(X)))
     model.attrs["margins"] = np.quantile(margins, _SHARES)
 
 

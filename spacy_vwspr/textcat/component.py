@@ -144,7 +144,7 @@ class VwsprTextcat(TrainablePipe):
         if texts and isinstance(self.model, Cascade):
             return self._softmax(self.model.predict_texts(texts))
         if texts and self.model.name == ngram_layer.NAME:
-            return self._softmax(ngram_layer.predict_logits(self.model, texts))
+            return self._softmax(ngram_layer.predict_logits(self.model, Words.from_texts(texts)))
         return self.predict(map(make_doc, texts))
 
     def score_spans(self, spans: Iterable[Span]) -> list[dict[str, float]]:
@@ -277,7 +277,7 @@ class VwsprTextcat(TrainablePipe):
         if not self.cfg["trained"]:
             raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
 
-    def _softmax(self, logits: Floats2d) -> Floats:
+    def _softmax(self, logits: Floats2d | Floats) -> Floats:
         values = self.model.ops.to_numpy(logits)
         scores = np.exp(values - values.max(axis=1, keepdims=True), dtype=np.float64)
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))

@@ -1,28 +1,28 @@
 """The n-gram encoder as a thinc model from Docs to class logits."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
 import numpy as np
-import srsly
 import torch
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
-from thinc.shims import PyTorchShim
+from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..model.ngram_encoder import NgramLinear
-from ..ngrams import BIAS_KEY, BIAS_VALUE, Keys, bag_texts, find_keys
+from ..ngrams import BIAS_KEY, BIAS_VALUE, Keys, WeightTable, Words, bag_texts, find_keys
 from ..supervision.calibration import fit_slope_and_biases
 from ..supervision.ridge import Floats, common_keys, feature_scales, fit_ridge, to_matrix
 from ..supervision.starter import load_starter
+from ..token_words import words_of
 from .doc_cache import DocCache
+from .ngram_shim import NgramShim, wrap_linear
 
 NAME = "vwspr_ngram_encoder"
 _USUAL_BATCH = 256
@@ -51,17 +51,10 @@ def build_ngram_encoder(l2: float = 0.1) -> Model[list[Doc], Floats2d]:
 
     l2 (float): How strongly the weights are drawn back to where they started.
     """
-    linear = PyTorchWrapper_v3(
-        NgramLinear(torch.zeros(1, 2)),
-        convert_inputs=_convert_inputs,
-        convert_outputs=_convert_outputs,
-        serialize_model=_serialize,
-        deserialize_model=_deserialize,
-    )
     attrs = {"l2": l2, "keys": np.zeros(1, np.uint32), "cache": DocCache()}
     # The component sets these before it initialises the model.
     attrs |= {"polarities": None, "keywords": []}
-    return Model(NAME, _forward, init=_initialize, layers=[linear], attrs=attrs)
+    return Model(NAME, _forward, init=_initialize, layers=[wrap_linear()], attrs=attrs)
 
 
 def load_starter_weights(model: Encoder) -> None:
@@ -70,23 +63,27 @@ def load_starter_weights(model: Encoder) -> None:
     _replace_weights(model, starter.keys, NgramLinear(torch.tensor(weights, dtype=torch.float32)))
 
 
-def predict_logits(model: Encoder, texts: Iterable[str]) -> Floats2d:
-    """The encoder reads text alone, so it needs no tokenizer."""
-    bags = bag_texts(texts)
-    inputs = (*bags.look_up(model.attrs["keys"]), bags.offsets)
-    return cast(Floats2d, model.layers[0].predict(inputs))
+def predict_logits(model: Encoder, words: Words) -> NDArray[np.float32]:
+    """Without PyTorch, whose overhead would be most of the cost of a short text."""
+    shim = _shim(model)
+    if shim.table is None:
+        shim.table = WeightTable(model.attrs["keys"], shim.module.weights().cpu().numpy())
+    return shim.table.sums(words.bags())
 
 
 def weights_of(model: Encoder, keys: Keys) -> NDArray[np.float32]:
     """Each n-gram's weight for each class: zero for one that the model does not know."""
     rows, known = find_keys(model.attrs["keys"], keys)
-    module = cast(PyTorchShim, model.layers[0].shims[0])._model
-    return np.asarray(module.weights(torch.from_numpy(rows)).cpu().numpy() * known[:, None])
+    weights = _shim(model).module.weights(torch.from_numpy(rows))
+    return np.asarray(weights.cpu().numpy() * known[:, None])
+
+
+def _shim(model: Encoder) -> NgramShim:
+    return cast(NgramShim, model.layers[0].shims[0])
 
 
 def _replace_weights(model: Encoder, keys: Keys, module: NgramLinear) -> None:
-    shim = cast(PyTorchShim, model.layers[0].shims[0])
-    shim._model = module.to(shim.device)
+    _shim(model).replace(module)
     model.attrs.update(keys=keys, cache=DocCache())
 
 
@@ -94,7 +91,7 @@ def _initialize(model: Encoder, X: list[Doc] | None = None, Y: Floats2d | None =
     """Take the vocabulary from the corpus X, and start from a fit to its weak labels Y."""
     if X is None or Y is None:
         return
-    bags, starter = bag_texts(doc.text for doc in X), load_starter()
+    bags, starter = words_of(X).bags(), load_starter()
     polarities = np.array(model.attrs["polarities"] or [0.0] * Y.shape[1])
     keys = common_keys(bags)
     salience = np.ones(len(keys), np.float32)
@@ -147,7 +144,8 @@ def _forward(
     model: Encoder, docs: list[Doc], is_train: bool
 ) -> tuple[Floats2d, Callable[..., Any]]:
     if not is_train:
-        return predict_logits(model, (doc.text for doc in docs)), lambda gradient: []
+        logits = cast(Floats2d, predict_logits(model, words_of(docs)))
+        return model.ops.asarray2f(logits), lambda gradient: []
     features = model.attrs["cache"].get(docs, partial(_features, model.attrs["keys"]))
     rows, values = zip(*features, strict=True)
     inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
@@ -155,33 +153,6 @@ def _forward(
 
 
 def _features(keys: Keys, docs: list[Doc]) -> list[Features]:
-    bags = bag_texts(doc.text for doc in docs)
+    bags = words_of(docs).bags()
     (rows, values), cuts = bags.look_up(keys), bags.offsets[1:-1]
     return list(zip(np.split(rows, cuts), np.split(values, cuts), strict=True))
-
-
-def _convert_inputs(model: Model[Any, Any], arrays: Any, is_train: bool) -> tuple[Any, Any]:
-    device = cast(PyTorchShim, model.shims[0]).device
-    tensors = tuple(torch.from_numpy(array).to(device) for array in arrays)
-    return ArgsKwargs(args=tensors, kwargs={}), lambda gradients: []
-
-
-def _convert_outputs(
-    model: Model[Any, Any], inputs_outputs: Any, is_train: bool
-) -> tuple[Any, Any]:
-    _, (logits, penalty) = inputs_outputs
-
-    def backward_arguments(d_logits: Floats2d) -> ArgsKwargs:
-        gradients = [xp2torch(d_logits, device=logits.device), torch.ones_like(penalty)]
-        return ArgsKwargs(args=([logits, penalty],), kwargs={"grad_tensors": gradients})
-
-    return torch2xp(logits), backward_arguments
-
-
-def _serialize(module: NgramLinear) -> bytes:
-    # A plain array: torch's own format is a pickle.
-    return bytes(srsly.msgpack_dumps({"weights": module.weights().cpu().numpy()}))
-
-
-def _deserialize(module: NgramLinear, data: bytes, device: torch.device) -> NgramLinear:
-    return NgramLinear(torch.tensor(srsly.msgpack_loads(data)["weights"])).to(device)

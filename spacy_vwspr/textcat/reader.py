@@ -10,34 +10,39 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..corpus.reading import Corpus
-from ..corpus.shards import is_docbin, read_shards
+from ..corpus.sampling import training_sample
+from ..corpus.shards import MANIFEST, is_docbin, read_shards
 from ..errors import VwsprError
 from .component import find_textcat
 
 
 @registry.readers("spacy-vwspr.Corpus.v1")
 def make_reader(
-    path: str | None, gold: bool = False, text_columns: list[str] | None = None
+    path: str | None, gold: bool = False, text_columns: list[str] | None = None, max_words: int = 0
 ) -> Callable[[Language], Iterable[Example]]:
     """Read the shards that `vwspr parse` wrote, any other DocBin, or a file of reviews.
 
     path (Optional[str]): The corpus. Only a dev corpus may be null.
     gold (bool): Whether this is a dev corpus, whose labels are kept for the scorer.
     text_columns (Optional[list[str]]): Where a file has its text, if that is not plain.
+    max_words (int): If not 0, a larger training corpus is sampled. `vwspr parse` draws its own.
     """
-    if path:
-        return partial(_dev_examples if gold else _train_examples, Path(path), text_columns or [])
-    if not gold:
+    if gold:
+        return partial(_dev_examples, Path(path), text_columns or []) if path else _no_examples
+    if not path:
         raise VwsprError("No training corpus was given. Pass one with --paths.train.")
-    return _no_examples
+    return partial(_train_examples, Path(path), text_columns or [], max_words)
 
 
-def _train_examples(path: Path, text_columns: list[str], nlp: Language) -> Iterator[Example]:
+def _train_examples(
+    path: Path, text_columns: list[str], max_words: int, nlp: Language
+) -> Iterator[Example]:
     docs: Iterable[Doc]
     if is_docbin(path):
-        docs = read_shards(path, nlp.vocab)
+        limit = 0 if (path / MANIFEST).is_file() else max_words
+        docs = training_sample(read_shards(path, nlp.vocab), len, limit)
     else:
-        docs = map(nlp.make_doc, Corpus(path, text_columns).texts())
+        docs = map(nlp.make_doc, Corpus(path, text_columns).texts(max_words))
     # The classifier learns from the reference alone, and spaCy copies the other Doc at each step.
     blank = Doc(nlp.vocab) if nlp.pipe_names == [find_textcat(nlp).name] else None
     for doc in docs:

@@ -61,6 +61,7 @@ def make_teacher(
     budget: int = 800_000,
     trust: float = 0.0,
     cache: str | None = None,
+    scheduler: str | None = None,
 ) -> Teacher | None:
     """A teacher, or none if `name` is null or "none"."""
     if not name or name.lower() == "none":
@@ -71,4 +72,5 @@ def make_teacher(
         budget=budget,
         trust=trust,
         cache=Path(cache) if cache else None,
+        scheduler=scheduler,
     )

@@ -6,7 +6,7 @@ import spacy
 from spacy.language import Language
 
 from ..corpus.decoding import damage_named
-from ..corpus.parsing import UNUSED_COMPONENTS, find_parser
+from ..corpus.parsing import UNUSED_COMPONENTS, find_parser, streamline
 from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
 from ..textcat import find_textcat
@@ -40,9 +40,10 @@ def load_pipeline(
         textcat.set_cascade(cascade)
     if not parse:
         nlp.select_pipes(enable=[textcat.name])
-    elif "parser" not in nlp.pipe_names:
+        return nlp
+    if "parser" not in nlp.pipe_names:
         raise VwsprError(f"'{model}' has no parser. Add one with `vwspr assemble`.")
-    return nlp
+    return streamline(nlp)
 
 
 def _is_pipeline_package(name: str) -> bool:

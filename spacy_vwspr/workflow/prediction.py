@@ -1,36 +1,71 @@
 """Scoring a user's file, row by row."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import nullcontext
+from functools import partial
+from itertools import chain, tee, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
-from spacy.util import minibatch
-from tqdm import tqdm
 
-from ..corpus.columns import Row
 from ..corpus.formats import arrow_schema
-from ..corpus.parsing import tidy
-from ..corpus.reading import Corpus, Review
+from ..corpus.parsing import parse_texts, tidy
+from ..corpus.reading import Corpus
+from ..corpus.sampling import REVIEW_OVERHEAD, count_words, split_shards
 from ..corpus.writing import Layout, require_fit, write_rows
 from ..errors import VwsprError
 from ..opinions import Opinion, get_opinions
 from ..supervision.language import require_english
 from ..supervision.ordinal import expected_rating, label_ratings
 from ..textcat import find_textcat
+from ..workers import map_shards, progress
 
-Item = TypeVar("Item")
-_BATCH = 256
+Results = TypeVar("Results", bound=Sized)
+# Either is a fraction of a second's work: for the n-grams alone, or with a parser or a network.
+_QUICK_SHARD_WORDS, _SLOW_SHARD_WORDS = 100_000, 8_000
+# Past this many, new words are forgotten after their shard, so that memory stays level.
+_MAX_LEXEMES = 50_000
 _LANGUAGE_SAMPLE = 2000
 
 
 def score_texts(nlp: Language, texts: Sequence[str]) -> NDArray[np.float64]:
     """The probability of each label for each text."""
+    score = partial(score_shard, nlp)
+    return np.vstack(list(map_texts(nlp, score, texts, len(texts), parse=False)))
+
+
+def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
+    return np.asarray(find_textcat(nlp).predict_texts(texts, nlp.make_doc), np.float64)
+
+
+def map_texts(
+    nlp: Language,
+    function: Callable[[list[str]], Results],
+    texts: Iterable[str],
+    total: int,
+    *,
+    parse: bool,
+) -> Iterator[Results]:
+    """Run a function that uses `nlp` on all workers. It gives a result for each text of a shard."""
     textcat = find_textcat(nlp)
-    batches = minibatch(_progress(texts, len(texts)), _BATCH)
-    return np.vstack([textcat.predict_texts(batch, nlp.make_doc) for batch in batches])
+    limit = (
+        _SLOW_SHARD_WORDS if parse or textcat.ngrams is not textcat.model else _QUICK_SHARD_WORDS
+    )
+    shards = split_shards(texts, lambda text: count_words(text) + REVIEW_OVERHEAD, limit)
+    with progress("Parsing" if parse else "Scoring", total) as bar:
+        for results in map_shards(partial(_forgetting, nlp, function), shards):
+            bar.update(len(results))
+            yield results
+
+
+def _forgetting(
+    nlp: Language, function: Callable[[list[str]], Results], texts: list[str]
+) -> Results:
+    with nlp.memory_zone() if len(nlp.vocab) > _MAX_LEXEMES else nullcontext():
+        return function(texts)
 
 
 def predict_file(
@@ -40,7 +75,7 @@ def predict_file(
     textcat = find_textcat(nlp)
     added: dict[str, type] = {f"{prefix}predicted_label": str}
     added |= {f"{prefix}score_{label}": float for label in textcat.labels}
-    if is_rated := bool(label_ratings(textcat.labels)):
+    if label_ratings(textcat.labels):
         added[f"{prefix}expected_rating"] = float
     if opinions:
         added[f"{prefix}opinion_words"] = str
@@ -53,24 +88,32 @@ def predict_file(
         )
     layout.types |= {column: {kind} for column, kind in added.items()}
 
-    def predicted(batch: list[Review]) -> Iterator[Row]:
-        texts = [review.text for review in batch if review.text]
-        scores = iter(textcat.predict_texts(texts, nlp.make_doc).tolist())
-        docs = nlp.pipe(map(tidy, texts), batch_size=32, disable=[textcat.name])
-        for review in batch:
-            values: list[object] = [None] * len(added)
-            if review.text:
-                row = next(scores)
-                values = [textcat.labels[row.index(max(row))], *row]
-                if is_rated:
-                    values.append(expected_rating(dict(zip(textcat.labels, row, strict=True))))
-                if opinions:
-                    values.append(", ".join(map(phrase_of, get_opinions(next(docs)))))
-            yield review.row | dict(zip(added, values, strict=True))
-
-    batches = minibatch(_progress(corpus, count), _BATCH)
-    write_rows((row for batch in batches for row in predicted(batch)), layout, output)
+    # Only texts go to the workers. Their rows wait here, a few shards' worth at a time.
+    reviews, ahead = tee(corpus)
+    predict = partial(predict_shard, nlp, opinions)
+    shards = map_texts(nlp, predict, (review.text for review in ahead), count, parse=opinions)
+    rows = (
+        review.row | dict(zip_longest(added, values))
+        for values, review in zip(chain.from_iterable(shards), reviews, strict=True)
+    )
+    write_rows(rows, layout, output)
     return count
+
+
+def predict_shard(nlp: Language, opinions: bool, texts: list[str]) -> list[list[object]]:
+    """Each text's label, scores, rating and opinion words, or nothing for an empty text."""
+    textcat, filled = find_textcat(nlp), [text for text in texts if text]
+    labels, scores = textcat.labels, score_shard(nlp, filled).tolist()
+    rows = [[labels[row.index(max(row))], *row] for row in scores]
+    if label_ratings(labels):
+        for values, row in zip(rows, scores, strict=True):
+            values.append(expected_rating(dict(zip(labels, row, strict=True))))
+    if opinions:
+        docs = parse_texts(nlp, map(tidy, filled), disable=[textcat.name])
+        for values, doc in zip(rows, docs, strict=True):
+            values.append(", ".join(map(phrase_of, get_opinions(doc))))
+    predicted = iter(rows)
+    return [next(predicted) if text else [] for text in texts]
 
 
 def phrase_of(opinion: Opinion) -> str:
@@ -93,7 +136,3 @@ def _survey(corpus: Corpus, output: Path | None) -> tuple[Layout, int]:
                 sample, stride = sample[1::2], 2 * stride
     require_english(sample, corpus.path)
     return layout, count
-
-
-def _progress(items: Iterable[Item], total: int) -> Iterable[Item]:
-    return tqdm(items, total=total, desc="Scoring", unit=" reviews", disable=None, leave=False)

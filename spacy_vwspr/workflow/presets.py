@@ -37,6 +37,11 @@ class Preset:
         return spacy.util.load_config(self.path, overrides=overrides or {}, interpolate=False)
 
     @property
+    def train_words(self) -> int:
+        """How many words of a corpus training holds in memory."""
+        return int(self.config()["corpora"]["train"]["max_words"])
+
+    @property
     def parse_words(self) -> int:
         """How many words of a corpus are worth parsing."""
         return int(self.config()["parsing"]["max_words"])

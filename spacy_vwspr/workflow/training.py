@@ -40,6 +40,7 @@ def train_pipeline(
     parser: str = DEFAULT_PARSER,
     seed: int = 0,
     cache: Path | None = None,
+    max_words: int | None = None,
     gpu_id: int = -1,
 ) -> Language:
     """Train on `corpus`, and save to `output` a pipeline that `spacy.load` opens.
@@ -55,7 +56,7 @@ def train_pipeline(
     parsed_keywords = Keywords.from_file(keywords)
     if class_shares:
         resolve_shares(class_shares, parsed_keywords.labels)
-    texts = checked_texts(corpus, parsed_keywords, recipe)
+    texts = checked_texts(corpus, parsed_keywords, recipe, max_words)
     dev_columns = _check_dev(dev, corpus, parsed_keywords) if dev else None
     recipe.check_teacher(teacher)
 
@@ -95,22 +96,25 @@ def prepare_corpus(
     teacher: str | None,
     parser: str,
     cache: Path | None,
+    max_words: int | None,
 ) -> None:
     """The first half of `train_pipeline`, for those who then run `spacy train` themselves."""
     recipe = Preset.named(preset)
     require_writable(output)
     if output.is_file() or (any(output.glob("*")) and not (output / MANIFEST).is_file()):
         raise VwsprError(f"{output} exists and is not a prepared corpus. Choose another output.")
-    texts = checked_texts(corpus, Keywords.from_file(keywords), recipe)
+    texts = checked_texts(corpus, Keywords.from_file(keywords), recipe, max_words)
     recipe.check_teacher(teacher)
     with tempfile.TemporaryDirectory() as scratch:
         cache = cache or Path(scratch)
         parse_corpus(texts, output, parser=parser, cache=cache, max_words=recipe.parse_words)
 
 
-def checked_texts(corpus: Corpus, keywords: Keywords, recipe: Preset) -> list[str]:
-    """The corpus's texts, after every check that can fail before the slow steps."""
-    texts = corpus.texts()
+def checked_texts(
+    corpus: Corpus, keywords: Keywords, recipe: Preset, max_words: int | None
+) -> list[str]:
+    """The texts to train on, after every check that can fail before the slow steps."""
+    texts = corpus.texts(recipe.train_words if max_words is None else max_words)
     if len(texts) < MIN_REVIEWS:
         raise VwsprError(f"{corpus.path} holds one review. Training needs more, best 300 or more.")
     require_english(texts, corpus.path)

@@ -1,0 +1,57 @@
+"""One function over many shards: on this machine's cores, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any
+
+from tqdm import tqdm
+
+from ..errors import VwsprError
+from .local import map_locally
+from .ordering import Result, Shard
+
+if TYPE_CHECKING:
+    from .cluster import Cluster
+
+__all__ = ["map_shards", "progress", "use_scheduler"]
+
+_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+
+
+@contextmanager
+def use_scheduler(address: str | None) -> Iterator[None]:
+    """Send the slow steps inside this block to the Dask scheduler at `address`, if one is given."""
+    if not address:
+        yield
+        return
+    try:
+        from .cluster import Cluster
+    except ModuleNotFoundError as error:
+        raise VwsprError(
+            f"A scheduler needs Dask ({error}). Install this package with its 'dask' extra."
+        ) from None
+    with Cluster.connect(address) as cluster:
+        token = _cluster.set(cluster)
+        try:
+            yield
+        finally:
+            _cluster.reset(token)
+
+
+def map_shards(
+    function: Callable[[Shard], Result], shards: Iterable[Shard], *, threads: int | None = None
+) -> Iterator[Result]:
+    """Each shard's result, in order. Shards are drawn only a little ahead of the results.
+
+    function: Goes to each worker once, with whatever models it holds.
+    threads: For a function that releases the GIL: how many threads stand in for local processes.
+    """
+    if (cluster := _cluster.get()) is not None:
+        return cluster.map(function, shards)
+    return map_locally(function, shards, threads)
+
+
+def progress(step: str, reviews: int) -> "tqdm[Any]":
+    """A bar that shows only on a terminal."""
+    return tqdm(total=reviews, desc=step, unit=" reviews", disable=None, leave=False)

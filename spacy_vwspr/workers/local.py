@@ -1,0 +1,76 @@
+"""Shards on this machine's cores."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import Any
+
+from ..errors import VwsprError
+from .ordering import Result, Shard, in_order
+
+# In a worker process, the function that it was started for.
+_function: Callable[[Any], Any]
+
+
+def map_locally(
+    function: Callable[[Shard], Result], shards: Iterable[Shard], threads: int | None
+) -> Iterator[Result]:
+    shards = iter(shards)
+    first = list(islice(shards, threads or _process_count()))
+    shards, workers = chain(first, shards), len(first)
+    if workers < 2:
+        yield from map(function, shards)
+        return
+    pool: Executor
+    if threads:
+        pool, run = ThreadPoolExecutor(workers), function
+    else:
+        # Where processes fork, as spaCy's own do, they start at once and share the models' memory.
+        pool, run = ProcessPoolExecutor(workers, initializer=_start, initargs=(function,)), _run
+    try:
+        for task in in_order((pool.submit(run, shard) for shard in shards), lambda: workers):
+            yield task.result()
+    except BrokenExecutor:
+        raise VwsprError(
+            "A worker process was killed, most likely for want of memory. Free some, or use fewer "
+            "cores by setting LOKY_MAX_CPU_COUNT."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _process_count() -> int:
+    from joblib import cpu_count
+    from thinc.api import get_current_ops
+
+    # A GPU does not survive a fork.
+    return int(cpu_count()) if get_current_ops().device_type == "cpu" else 1
+
+
+def _start(function: Callable[[Any], Any]) -> None:
+    import torch
+
+    global _function
+    _function = function
+    torch.set_num_threads(1)
+    # A collection would write to, and so copy, every page that is shared with the parent.
+    gc.freeze()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
+
+
+def _run(shard: Any) -> Any:
+    return _function(shard)

@@ -1,0 +1,129 @@
+"""The compiled n-gram loops against plain Python, and Docs against their texts."""
+
+import random
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+
+import murmurhash
+import numpy as np
+import pytest
+import spacy
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import SGD
+
+from spacy_vwspr import token_words
+from spacy_vwspr.ngrams import WeightTable, Words, bag_texts
+from spacy_vwspr.text import split_words
+from spacy_vwspr.token_words import words_of
+
+FRAGMENTS = [
+    *"good Bad not NEVER but didn t can isn n't ’t dont ca wo 10 mg é 😍 ïx _ a b br".split(),
+    *". , ! ? ... : ; - ( ) ' ` \" < > / = 3 & $ * \\ \\n \\\" \\' \x7f \u200d \ufe0f".split(),
+    *["<br />", "<br", "<BR/>", "<p >", '<a href="x.y">', "<br clear=all>", "</i>", "&amp;"],
+    *["&lt;a href=x&gt;", "&lt;br /&gt;", "&#39;", "â€™", "\n", "\n\n", "\t", "\xa0", "  "],
+    *25 * [" "],
+]
+
+
+def messy_texts(seed, count=400):
+    draw = random.Random(seed)
+    return ["".join(draw.choices(FRAGMENTS, k=draw.randrange(25))) for _ in range(count)]
+
+
+def assert_same_words(docs):
+    found, expected = words_of(docs), Words.from_texts(doc.text for doc in docs)
+    cuts = (np.split(words.codes, words.offsets[1:-1]) for words in (found, expected))
+    assert [d.text for d, a, b in zip(docs, *cuts, strict=True) if a.tolist() != b.tolist()] == []
+
+
+@pytest.fixture(scope="module")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_doc_has_the_words_of_its_text(blank, texts, seed):
+    assert_same_words(list(blank.pipe(messy_texts(seed) + texts)))
+
+
+def test_however_it_is_tokenised(blank):
+    draw = random.Random(0)
+    words = [word for word in FRAGMENTS if " " not in word]
+    assert_same_words(
+        [
+            Doc(blank.vocab, draw.choices(words, k=8), draw.choices([True, False], k=8))
+            for _ in range(1000)
+        ]
+    )
+
+
+def test_docs_of_several_vocabularies(blank):
+    assert_same_words([blank("A zesty starter"), spacy.blank("en")("A claggy pudding")])
+
+
+@pytest.mark.parametrize("limit", ["_MAX_PIECES", "_MAX_CODES"])
+def test_a_full_memory_starts_again(blank, texts, monkeypatch, limit):
+    monkeypatch.setattr(token_words, limit, 64)
+    token_words._memory.cache_clear()
+    for doc in blank.pipe(texts):
+        assert_same_words([doc])
+    token_words._memory.cache_clear()
+
+
+def test_threads_share_the_memory(blank):
+    batches = [list(blank.pipe(messy_texts(seed, 50))) for seed in range(10, 30)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(assert_same_words, batches))
+
+
+def reference_bag(words):
+    """docs/method.md's features, for texts whose only negator and clause end are "not" and "."."""
+    bonuses = defaultdict(list)
+    hashes = [murmurhash.hash(word) % 2**32 for word in words]
+    for i, word in enumerate(words):
+        markers = [before for before in words[max(0, i - 4) : i] if before in ("not", ".")]
+        is_negated = word not in ("not", ".") and markers[-1:] == ["not"]
+        bonus = round(40 * np.exp(-i / 20)) + round(40 * np.exp(-(len(words) - 1 - i) / 50))
+        bonuses[hashes[i] ^ (0x5BD1E995 * is_negated)].append(bonus)
+        bonuses[((hashes[i - 1] if i else 1) * 0x9E3779B1 + hashes[i]) % 2**32].append(bonus)
+    bag = {k: 1 + np.log(min(len(b), 4)) / 2 + max(b) / 64 for k, b in bonuses.items()}
+    length = np.sqrt(21 + sum(value**2 for value in bag.values()))
+    return {key: value / length for key, value in bag.items()} | ({0: 0.1} if words else {})
+
+
+def test_bags_and_their_sums():
+    draw, rng = random.Random(0), np.random.default_rng(0)
+    vocabulary = ["not", ".", *(f"w{i}" for i in range(20))]
+    texts = [" ".join(draw.choices(vocabulary, k=size)) for size in (0, 1, 2, 30, 0, 700, 9)]
+    bags, expected = bag_texts(texts), [reference_bag(split_words(text)) for text in texts]
+    for start, end, bag in zip(bags.offsets, bags.offsets[1:], expected, strict=False):
+        assert end - start == len(bag)
+        assert dict(zip(bags.keys[start:end], bags.values[start:end], strict=True)) == (
+            pytest.approx(bag, rel=1e-5)
+        )
+    known = np.unique(bags.keys)[::2].copy()
+    weights = rng.normal(size=(len(known), 3)).astype(np.float32)
+    sums = [np.array([bag.get(key, 0) for key in known]) @ weights for bag in expected]
+    assert WeightTable(known, weights).sums(bags) == pytest.approx(np.array(sums), abs=1e-5)
+
+
+def test_scores_follow_the_weights(parsed, trained):
+    nlp = spacy.blank("en")
+    textcat = nlp.add_pipe("vwspr_textcat")
+    text, seen = parsed[0].text, []
+
+    def check():
+        logits, _ = textcat.model.begin_update([nlp.make_doc(text)])
+        seen.append(nlp(text).cats["positive"])
+        assert np.log(seen[-1] / (1 - seen[-1])) == pytest.approx(np.diff(logits).item(), abs=1e-3)
+
+    check()
+    examples = [Example(nlp.make_doc(doc.text), doc) for doc in parsed]
+    nlp.initialize(lambda: examples)
+    check()
+    nlp.update(examples, sgd=SGD(0.5))
+    check()
+    textcat.model.from_bytes(trained.get_pipe("vwspr_textcat").model.to_bytes())
+    check()
+    assert len(set(seen)) == 4

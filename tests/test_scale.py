@@ -1,0 +1,112 @@
+"""Large corpora on one machine: workers, streaming and sampling."""
+
+import itertools
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+import spacy
+
+from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.corpus.sampling import REVIEW_OVERHEAD, training_sample
+from spacy_vwspr.errors import VwsprError
+from spacy_vwspr.workers import local, map_shards
+from spacy_vwspr.workflow import prediction
+
+
+@pytest.fixture
+def two_cores(monkeypatch):
+    monkeypatch.setattr(local, "_process_count", lambda: 2)
+
+
+def slow_when_even(number):
+    time.sleep(0.02 * (number % 2 == 0))
+    return number, os.getpid()
+
+
+def die(_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def test_shards_stream_through_all_cores_in_order(two_cores):
+    shards = itertools.count()
+    numbers, processes = zip(*itertools.islice(map_shards(slow_when_even, shards), 30), strict=True)
+    assert numbers == tuple(range(30))
+    assert len(set(processes) - {os.getpid()}) == 2
+    assert next(shards) < 40
+
+
+def test_a_killed_process_is_named(two_cores):
+    with pytest.raises(VwsprError, match="worker process was killed"):
+        list(map_shards(die, range(4)))
+
+
+def test_workers_end_with_a_killed_command(texts, tmp_path):
+    (tmp_path / "in.json").write_text(json.dumps(100 * texts))
+    script = (
+        "from spacy_vwspr import cli; from spacy_vwspr.workers import local; "
+        "local._process_count = lambda: 2; cli.main()"
+    )
+    command = [sys.executable, "-c", script, "predict", "starter", "in.json", "--opinion-words"]
+    with psutil.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        workers = process.children()
+        process.kill()
+        # The pipe closes only when the last process that holds it has ended.
+        process.communicate(timeout=60)
+    assert len(workers) >= 2
+
+
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_predictions_do_not_depend_on_the_workers(
+    vwspr, python, model_dir, trained, examples_path, monkeypatch, start_method
+):
+    arguments = ["predict", model_dir, examples_path, "--opinion-words"]
+    script = (
+        f"import multiprocessing; multiprocessing.set_start_method('{start_method}'); "
+        "from spacy_vwspr import cli; cli.main()"
+    )
+    several = python("-c", script, *arguments)
+    monkeypatch.setattr(local, "_process_count", lambda: 1)
+    monkeypatch.setattr(prediction, "_MAX_LEXEMES", 0)
+    assert vwspr(*arguments).out == several
+    rows = [json.loads(line) for line in several.splitlines()]
+    docs = trained.pipe(row["review"] for row in rows)
+    assert [row["score_positive"] for row in rows] == [doc.cats["positive"] for doc in docs]
+
+
+def test_a_sample_is_fair_to_order_length_and_repeats():
+    reviews = 30_000 * [1] + 10_000 * [400]
+    sample = training_sample(iter(reviews), int, 300_000)
+    assert 299_000 < sum(sample) + REVIEW_OVERHEAD * len(sample) <= 300_000
+    assert sample == sorted(sample)
+    assert sample.count(1) / len(sample) == pytest.approx(0.75, abs=0.03)
+    assert training_sample(sample, int, 300_000) == sample
+    assert training_sample(reviews, int, 0) == reviews
+
+
+def test_train_says_when_it_samples(vwspr, examples_path, cache, tmp_path):
+    options = [examples_path, "--cache", cache]
+    whole = vwspr("parse", *options, "--teacher", "none", "-o", tmp_path / "whole")
+    assert "sample" not in whole.err
+    options += ["--max-words", 10_000]
+    vwspr("parse", *options, "--teacher", "none", "-o", tmp_path / "part")
+    size = len(Corpus(tmp_path / "part").texts())
+    said = vwspr("train", *options, "--no-teacher", "-o", tmp_path / "model").err
+    assert said.count(f"sample of {size} of the 400 reviews") == 1
+    assert spacy.load(tmp_path / "model")("A great room").cats["positive"] > 0.5
+
+
+def test_the_reader_samples_files_and_docbins(examples_path, parsed, tmp_path):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("vwspr_textcat")
+    spacy.tokens.DocBin(docs=parsed).to_disk(tmp_path / "docs.spacy")
+    reader = spacy.registry.readers.get("spacy-vwspr.Corpus.v1")
+    for path in (examples_path, tmp_path / "docs.spacy"):
+        assert len(list(reader(str(path))(nlp))) == 400
+        assert 50 < len(list(reader(str(path), max_words=10_000)(nlp))) < 300
