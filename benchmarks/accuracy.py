@@ -13,11 +13,14 @@ from spacy.language import Language
 
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.corpus.sampling import count_words, training_sample
+from spacy_vwspr.defaults import DEFAULT_PRESET
 from spacy_vwspr.supervision.teacher import Teacher
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.workflow.evaluation import Evaluation
 from spacy_vwspr.workflow.loading import STARTER, load_pipeline
 from spacy_vwspr.workflow.prediction import score_texts
+from spacy_vwspr.workflow.presets import Preset
 
 from . import peers
 from .corpora import PAPER_CORPORA, Labelled, print_table
@@ -124,6 +127,27 @@ class Tables:
                 yield [name, *(self._scores(nlps, name)[0] for nlps in (starter, models))]
 
         print_table(["Corpus", "Starter", "Trained on 300"], rows())
+
+    def sampling(self) -> None:
+        """Training on ever less of a pool of film reviews that is past the limit."""
+        names = ("imdb", "imdb_genres_train", "imdb_genres_test")
+        unseen = set(self.read("imdb_dev").texts)
+        pool = {
+            text: None for name in names for text in Corpus(self.data / f"{name}.jsonl.gz").texts()
+        }
+        texts = [text for text in pool if text not in unseen]
+
+        def rows() -> Rows:
+            for max_words in (0, Preset.named(DEFAULT_PRESET).train_words, 1_500_000, 400_000):
+                sample = training_sample(texts, count_words, max_words)
+                models = [
+                    train(sample, self.read("imdb").keywords, self.work, seed)
+                    for seed in self.seeds
+                ]
+                scores = (self._scores(models, name)[0] for name in ("imdb", "imdb_dev"))
+                yield [f"{max_words:,}", f"{len(sample):,}", *scores]
+
+        print_table(["Words", "Reviews", "imdb", "imdb_dev"], rows())
 
     def starter(self) -> None:
         nlp = load_pipeline(STARTER, parse=False)

@@ -58,13 +58,13 @@ def saved(train, tmp_path_factory):
 @pytest.fixture
 def read(monkeypatch):
     """Every text that a transformer reads."""
-    seen, call = [], Embedder.__call__
+    seen, call = [], Embedder.windows
 
     def recording(self, texts, **options):
         seen.extend(texts)
         return call(self, texts, **options)
 
-    monkeypatch.setattr(Embedder, "__call__", recording)
+    monkeypatch.setattr(Embedder, "windows", recording)
     return seen
 
 

@@ -1,10 +1,5 @@
-"""Accuracy against speed for the presets and their peers, and the time that training takes.
+"""Accuracy against speed for the presets and their peers, and the time that training takes."""
 
-Run nothing else meanwhile.
-"""
-
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,19 +7,17 @@ from functools import partial
 from pathlib import Path
 
 import spacy
-import typer
 from spacy.language import Language
 
-from spacy_vwspr.cli.console import run
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.textcat.scorer import top_label
 
-from . import peers
-from .corpora import PAPER_CORPORA, Labelled, print_table
+from .. import peers
+from ..corpora import PAPER_CORPORA, Labelled, print_table
+from .bench import Bench
 
 PRESETS = ("efficiency", "accuracy")
 CASCADES = (0.0, 0.05, 0.15, 0.4, 1.0)
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
 @dataclass(frozen=True)
@@ -34,53 +27,27 @@ class Point:
     speed: float
 
 
-@app.command()
-def train(data: Path, models: Path, corpus: list[str] | None = None) -> None:
-    """Time `vwspr train` from cold caches, and keep its pipelines for `predict`."""
-
-    def seconds(name: str, preset: str) -> float:
-        keywords = str(Labelled.read(data, name).keywords)
-        command = [sys.executable, "-m", "spacy_vwspr", "train", str(data / f"{name}.jsonl.gz")]
-        options = [
-            "-o",
-            str(models / f"{name}-{preset}"),
-            "--preset",
-            preset,
-            "--keywords",
-            keywords,
-        ]
-        return _timed(lambda: subprocess.run([*command, *options], check=True, capture_output=True))
-
-    def rows() -> Iterator[list[str]]:
-        for name in corpus or PAPER_CORPORA:
-            default, accuracy = (seconds(name, preset) for preset in PRESETS)
-            yield [name, f"{default:.0f} s", f"{accuracy:.0f} s", f"{accuracy / default:.1f}"]
-
-    print_table(["Corpus", *PRESETS, "Ratio"], rows())
-
-
-@app.command()
-def predict(data: Path, models: Path, size: int = 1000, plot: Path | None = None) -> None:
+def print_presets(bench: Bench) -> None:
     """Score and time each classifier on reviews that no model was trained on."""
+    trained = {
+        name: [bench.train(bench.large(name), preset) for preset in PRESETS]
+        for name in PAPER_CORPORA
+    }
+    costs = ([name, *(str(cost) for cost, _ in runs)] for name, runs in trained.items())
+    print_table(["vwspr train", *PRESETS], costs)
     results = {}
-    for name in PAPER_CORPORA:
-        source = Labelled.read(data, f"{name}_dev").head(size)
-        results[name] = points = [
-            _measure(source, *item) for item in _classifiers(source, models, name)
-        ]
+    for name, runs in trained.items():
+        source = bench.read(f"{name}_dev").head(1000 // bench.shrink)
+        classifiers = _classifiers(source, [model for _, model in runs])
+        results[name] = points = [_measure(source, *item) for item in classifiers]
         rows = ((point.name, point.f1, f"{point.speed:,.1f}") for point in points)
         print_table([source.name, "Macro-F1", "Reviews a second"], rows)
-        _print_component_times(spacy.load(models / f"{name}-efficiency"), source.texts)
-    if plot:
-        _draw(results, plot)
+    if bench.plot:
+        _draw(results, bench.plot)
 
 
-def _classifiers(
-    source: Labelled, models: Path, name: str
-) -> Iterator[tuple[str, peers.Classifier]]:
-    default, accuracy = (
-        spacy.load(models / f"{name}-{preset}", enable=["vwspr_textcat"]) for preset in PRESETS
-    )
+def _classifiers(source: Labelled, models: list[Path]) -> Iterator[tuple[str, peers.Classifier]]:
+    default, accuracy = (spacy.load(model, enable=["vwspr_textcat"]) for model in models)
     yield "efficiency", partial(_pipe, default)
     for share in CASCADES:
         find_textcat(accuracy).set_cascade(share)
@@ -105,15 +72,6 @@ def _measure(source: Labelled, name: str, classify: peers.Classifier) -> Point:
     labels = classify(source.texts)
     speed = len(labels) / (time.perf_counter() - start)
     return Point(name, source.macro_f1(labels), speed)
-
-
-def _print_component_times(nlp: Language, texts: Sequence[str]) -> None:
-    docs = list(map(nlp.make_doc, texts))
-    tokenizer = _timed(lambda: list(map(nlp.make_doc, texts)))
-    classifier = _timed(lambda: list(find_textcat(nlp).pipe(docs)))
-    print(
-        f"\nThe default classifier takes {classifier / tokenizer:.2f} of the warm tokenizer's time."
-    )
 
 
 def _timed(work: Callable[[], object]) -> float:
@@ -142,7 +100,3 @@ def _draw(results: dict[str, list[Point]], path: Path) -> None:
     panels[0].set(ylabel="Macro-F1")
     panels[0].legend(loc="lower left", fontsize=8)
     figure.savefig(path, dpi=110)
-
-
-if __name__ == "__main__":
-    run(app)

@@ -1,0 +1,1 @@
+"""Time and memory, of every interface and of its peers."""

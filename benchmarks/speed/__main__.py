@@ -1,0 +1,39 @@
+"""The speed tables of docs/benchmarks.md. Run nothing else meanwhile."""
+
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_vwspr.cli.console import run
+from spacy_vwspr.errors import VwsprError
+
+from . import presets, scale, tables
+from .bench import Bench
+
+TABLES = {
+    "python": tables.print_python,
+    "commands": tables.print_commands,
+    "ratios": tables.print_ratios,
+    "scale": scale.print_scale,
+    "presets": presets.print_presets,
+}
+
+
+def main(
+    data: Annotated[Path, typer.Argument(help="The folder of corpora.")],
+    tables: Annotated[list[str] | None, typer.Argument(help=f"Any of {', '.join(TABLES)}.")] = None,
+    shrink: Annotated[int, typer.Option(min=1, help="Divide the large sizes, for a trial.")] = 1,
+    plot: Annotated[Path | None, typer.Option(help="Draw the presets table here.")] = None,
+) -> None:
+    if unknown := set(tables or []) - set(TABLES):
+        raise VwsprError(f"There is no table '{min(unknown)}'. Choose from {', '.join(TABLES)}.")
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(data.resolve(), Path(work), shrink, plot)
+        for name in tables or TABLES:
+            TABLES[name](bench)
+
+
+if __name__ == "__main__":
+    run(main)
