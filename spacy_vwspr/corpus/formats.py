@@ -19,6 +19,7 @@ from .limits import MAX_FILE_BYTES, MAX_ROW_CHARS, MAX_WHOLE_FILE_BYTES, too_lar
 from .shards import is_docbin, read_shards
 
 _HEADER_SEARCH_ROWS = 20
+_JSON = json.JSONDecoder(strict=False)
 
 
 @dataclass
@@ -116,10 +117,11 @@ def _sheets(path: Path) -> list[list[tuple[Any, ...]]]:
 
 def _json(path: Path) -> Iterator[tuple[int, Row]]:
     """A JSON array or JSON Lines: people give both the suffix .json."""
-    max_line = MAX_WHOLE_FILE_BYTES if format_suffix(path) == ".json" else MAX_ROW_CHARS
+    may_be_array = format_suffix(path) == ".json"
+    max_line = MAX_WHOLE_FILE_BYTES if may_be_array else MAX_ROW_CHARS
     lines = dropwhile(lambda item: item[1].isspace(), enumerate(read_lines(path, max_line), 1))
     for number, line in lines:
-        if format_suffix(path) == ".json" and line.lstrip().startswith("["):
+        if may_be_array and line.lstrip().startswith("["):
             whole = io.StringIO()
             for _, part in chain([(number, line)], lines):
                 whole.write(part)
@@ -136,7 +138,7 @@ def _json(path: Path) -> Iterator[tuple[int, Row]]:
 
 def _parse_json(text: str, first_line: int, path: Path) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _JSON.decode(text)
     except (ValueError, RecursionError) as error:
         raise VwsprError(
             f"Line {first_line + getattr(error, 'lineno', 1) - 1} of {path} is not valid JSON "

@@ -54,9 +54,8 @@ def parse_corpus(
     sample = sample_within(texts, lengths, max_words)
     sampled = {texts[i] for i in sample}
     if sum(lengths[i] for i in sample) >= max_words:
-        logger.info(
-            "Parsing a sample of %d reviews; all %d are trained on.", len(sample), len(texts)
-        )
+        counts = map("{:,}".format, (len(sample), len(texts)))
+        logger.info("Parsing %s of the %s reviews. The rest train without opinion words.", *counts)
     paths, missing = [], {}
     for parse in (True, False):
         group = (text for text in texts if (text in sampled) == parse)

@@ -63,10 +63,8 @@ def require_table_output(path: Path, source: Path) -> None:
     require_file_output(path, source)
 
 
-def require_fit(path: Path, row: Row, count: int, number: int) -> None:
+def require_xlsx_fit(row: Row, count: int, number: int) -> None:
     """Refuse the `count`th row of an xlsx output if a spreadsheet would cut it short."""
-    if format_suffix(path) != ".xlsx":
-        return
     longest = max((len(_as_text(value)) for value in row.values()), default=0)
     if count > _XLSX_ROWS or len(row) > _XLSX_COLUMNS or longest > _XLSX_CELL_CHARS:
         raise VwsprError(

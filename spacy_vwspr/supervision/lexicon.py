@@ -38,7 +38,9 @@ class Lexicon:
         self.keys: Keys
         self.keys, self._first, numbers = np.unique(keys, return_index=True, return_inverse=True)
         self._unigram_numbers = numbers[: self._size]
-        pairs = np.unique(np.tile(words.text_ids, 2) * len(self.keys) + numbers)
+        # Sorting is many times as fast as `np.unique`, which hashes.
+        pairs = np.sort(np.tile(words.text_ids, 2) * len(self.keys) + numbers)
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
         self._text_ids, self._numbers = np.divmod(pairs, max(1, len(self.keys)))
         self.counts = np.bincount(self._numbers, minlength=len(self.keys))
         self.min_count = max(2, min(10, len(texts) // 150), len(texts) // 1000)

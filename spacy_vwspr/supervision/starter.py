@@ -1,13 +1,13 @@
 """The starter model: one polarity weight for each of a general vocabulary of n-grams."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..ngrams import Bags, Keys, find_keys
+from ..ngrams import Bags, Keys, WeightTable, find_keys
 
 STARTER_PATH = Path(__file__).parents[1] / "data" / "starter.npz"
 LABELS = ("negative", "positive")
@@ -30,9 +30,11 @@ class Starter:
         return np.sqrt(np.abs(self.weights_for(keys)))
 
     def polarity(self, bags: Bags) -> NDArray[np.float64]:
-        text_ids = np.repeat(np.arange(len(bags)), np.diff(bags.offsets))
-        terms = self.weights_for(bags.keys) * bags.values
-        return np.bincount(text_ids, terms, len(bags)).astype(np.float64)
+        return self._table.sums(bags)[:, 0].astype(np.float64)
+
+    @cached_property
+    def _table(self) -> WeightTable:
+        return WeightTable(self.keys, self.weights[:, None].astype(np.float32))
 
     def save(self, path: Path) -> None:
         # Gaps between sorted keys compress far better than the keys do.

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
+from ..corpus.decoding import format_suffix
 from ..corpus.formats import arrow_schema
 from ..corpus.parsing import parse_texts, tidy
 from ..corpus.reading import Corpus
 from ..corpus.sampling import REVIEW_OVERHEAD, count_words, split_shards
-from ..corpus.writing import Layout, require_fit, write_rows
+from ..corpus.writing import Layout, require_xlsx_fit, write_rows
 from ..errors import VwsprError
 from ..opinions import Opinion, get_opinions
 from ..supervision.language import require_english
@@ -125,10 +126,11 @@ def _survey(corpus: Corpus, output: Path | None) -> tuple[Layout, int]:
     layout = Layout(titles=corpus.header, schema=arrow_schema(corpus.path))
     sample: list[str] = []
     count, stride = 0, 1
+    is_xlsx = output is not None and format_suffix(output) == ".xlsx"
     for count, review in enumerate(corpus, start=1):
         layout.observe(review.row)
-        if output is not None:
-            require_fit(output, review.row, count, review.number)
+        if is_xlsx:
+            require_xlsx_fit(review.row, count, review.number)
         # An even sample of a file of unknown length: thin it by half whenever it fills.
         if count % stride == 0:
             sample.append(review.text)
