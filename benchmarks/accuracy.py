@@ -1,6 +1,6 @@
 """The accuracy tables of docs/benchmarks.md."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,7 +13,7 @@ from spacy.language import Language
 
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.corpus.reading import Corpus
-from spacy_vwspr.corpus.sampling import count_words, training_sample
+from spacy_vwspr.corpus.sampling import training_sample
 from spacy_vwspr.defaults import DEFAULT_PRESET
 from spacy_vwspr.supervision.teacher import Teacher
 from spacy_vwspr.textcat import find_textcat
@@ -23,7 +23,7 @@ from spacy_vwspr.workflow.prediction import score_texts
 from spacy_vwspr.workflow.presets import Preset
 
 from . import peers
-from .corpora import PAPER_CORPORA, Labelled, print_table
+from .corpora import PAPER_CORPORA, Labelled, chosen_tables, print_table
 from .models import NO_TEACHER, predict, train
 
 OBJECTIVE = "components.vwspr_textcat.objective"
@@ -139,7 +139,7 @@ class Tables:
 
         def rows() -> Rows:
             for max_words in (0, Preset.named(DEFAULT_PRESET).train_words, 1_500_000, 400_000):
-                sample = training_sample(texts, count_words, max_words)
+                sample = training_sample(texts, max_words)
                 models = [
                     train(sample, self.read("imdb").keywords, self.work, seed)
                     for seed in self.seeds
@@ -203,9 +203,8 @@ def main(
     cache: Path = Path("training/cache"),
 ) -> None:
     source = Tables(data, cache, seeds)
-    printers: list[Callable[[], None]] = [getattr(source, name) for name in tables or TABLES]
-    for print_one in printers:
-        print_one()
+    for name in chosen_tables(tables, TABLES):
+        getattr(source, name)()
 
 
 if __name__ == "__main__":

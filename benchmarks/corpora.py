@@ -1,6 +1,6 @@
 """The labelled corpora that the benchmarks score on, and the tables that they print."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.metrics import f1_score
 
 from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.errors import VwsprError
 
 PAPER_CORPORA = ("yelp", "imdb", "amazon")
 _KEYWORDS = Path(__file__).parents[1] / "assets" / "keywords"
@@ -37,6 +38,12 @@ class Labelled:
 
     def macro_f1(self, predicted: Sequence[str]) -> float:
         return float(f1_score(self.labels, predicted, average="macro"))
+
+
+def chosen_tables(asked: list[str] | None, known: Collection[str]) -> list[str]:
+    if unknown := set(asked or []) - set(known):
+        raise VwsprError(f"There is no table '{min(unknown)}'. Choose from {', '.join(known)}.")
+    return asked or list(known)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:

@@ -9,13 +9,13 @@ from numba import uint32 as u32
 from numba import uint64 as u64
 from numpy.typing import NDArray
 
+from .compiling import compiled
 from .ngrams import BIAS_KEY, BIAS_VALUE, NEGATION_REACH, NEGATOR, PLAIN, START, Ints, Keys
 
 Singles = NDArray[np.float32]
 Hashes = NDArray[np.uint64]
 Index = int | np.uint64
 
-_compiled = njit(cache=True, error_model="numpy")
 _inlined = njit(inline="always", error_model="numpy")
 
 _NEGATED_SALT = 0x5BD1E995
@@ -62,7 +62,7 @@ def _fill_keys(codes: Ints, keys: Keys) -> None:
         previous = word
 
 
-@_compiled
+@compiled
 def ngram_keys(codes: Ints, offsets: Ints) -> Keys:
     """For each word, the keys of its unigram and of the bigram that it ends."""
     keys = np.empty((len(codes), 2), np.uint32)
@@ -72,7 +72,7 @@ def ngram_keys(codes: Ints, offsets: Ints) -> Keys:
     return keys
 
 
-@_compiled
+@compiled
 def bags(codes: Ints, offsets: Ints) -> tuple[Keys, Singles, Ints]:
     """Each text's distinct keys and their values, end to end, and where each text's begin."""
     room = 2 * (np.diff(offsets).max() if len(codes) else 0) + 2
@@ -122,7 +122,7 @@ def _row_of(key: int, table: Keys, row: Index) -> Index:
     return row
 
 
-@_compiled
+@compiled
 def fill_table(table: Keys, keys: Keys, weights: Singles) -> None:
     """Make a hash table whose rows hold a key and its weights' bits: one read fetches both."""
     size, bits = len(table) - 1, weights.view(np.uint32)
@@ -133,7 +133,7 @@ def fill_table(table: Keys, keys: Keys, weights: Singles) -> None:
             table[row, 1 + column] = bits[i, column]
 
 
-@_compiled
+@compiled
 def weighted_sums(table: Keys, keys: Keys, values: Singles, offsets: Ints) -> Singles:
     """For each bag, the sum of its values times their rows of the table."""
     size, weights = len(table) - 1, table.view(np.float32)
@@ -156,7 +156,7 @@ def weighted_sums(table: Keys, keys: Keys, values: Singles, offsets: Ints) -> Si
     return sums
 
 
-@_compiled
+@compiled
 def number_pieces(
     tokens: Hashes, lengths: Ints, separators: Hashes, slots: Keys, keys: Hashes, count: int
 ) -> tuple[Keys, Ints, Hashes, Ints]:
@@ -190,7 +190,7 @@ def number_pieces(
     return numbers[:pieces], offsets, new[: new_offsets[fresh]], new_offsets[: fresh + 1]
 
 
-@_compiled
+@compiled
 def expand_pieces(numbers: Keys, offsets: Ints, codes: Ints, bounds: Keys) -> tuple[Ints, Ints]:
     """Each Doc's codes, and where they begin. Piece n has `codes[bounds[n]:bounds[n + 1]]`."""
     total = 1

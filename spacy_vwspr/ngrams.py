@@ -1,7 +1,8 @@
 """Texts as weighted bags of hashed unigrams and bigrams.
 
 Saved models hold these hashes, so a change to a hash or a weight here or in `ngram_kernels`,
-or to `split_words`, changes the stored format.
+or to `split_words`, changes the stored format. numba's cache holds the constants below, and
+is renewed only when `ngram_kernels` changes.
 """
 
 from collections.abc import Iterable, Sequence

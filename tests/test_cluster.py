@@ -173,9 +173,16 @@ def test_a_worker_killed_in_mid_run_loses_no_row(vwspr, dask, model_dir, texts, 
 
 
 def test_other_versions_are_refused(vwspr, dask, examples_path, monkeypatch):
-    monkeypatch.setattr("spacy_vwspr.workers.cluster.version", lambda name: "0.0")
+    monkeypatch.setattr("spacy_vwspr.workers.cluster._release", lambda name: "0.0")
     options = ["--scheduler", dask.address]
     vwspr("predict", "starter", examples_path, *options, fails="Install the same version")
+
+
+def test_a_worker_without_a_package_is_refused(vwspr, dask, examples_path, monkeypatch):
+    monkeypatch.setattr("spacy_vwspr.workers.cluster._release", lambda name: "1.0")
+    monkeypatch.setattr("spacy_vwspr.workers.cluster._MUST_MATCH", ["only-installed-here"])
+    options = ["--scheduler", dask.address]
+    vwspr("predict", "starter", examples_path, *options, fails="only-installed-here missing")
 
 
 def test_a_scheduler_that_is_not_there(vwspr, examples_path, tmp_path, monkeypatch):

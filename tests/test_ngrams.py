@@ -127,3 +127,12 @@ def test_scores_follow_the_weights(parsed, trained):
     textcat.model.from_bytes(trained.get_pipe("vwspr_textcat").model.to_bytes())
     check()
     assert len(set(seen)) == 4
+
+
+def test_scoring_needs_no_writable_folder(python):
+    script = (
+        "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('vwspr_textcat'); "
+        "print(nlp('Great').cats['positive'])"
+    )
+    # This locator finds a folder for no ordinary file.
+    assert float(python("-c", script, NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator")) > 0.5

@@ -46,7 +46,8 @@ def test_a_killed_process_is_named(two_cores):
         list(map_shards(die, range(4)))
 
 
-def test_workers_end_with_a_killed_command(texts, tmp_path):
+@pytest.mark.parametrize("signals", [["SIGKILL"], ["SIGINT"], ["SIGINT", "SIGINT"]])
+def test_workers_end_with_their_command(texts, tmp_path, signals):
     (tmp_path / "in.json").write_text(json.dumps(100 * texts))
     script = (
         "from spacy_vwspr import cli; from spacy_vwspr.workers import local; "
@@ -56,7 +57,9 @@ def test_workers_end_with_a_killed_command(texts, tmp_path):
     with psutil.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE) as process:
         process.stdout.readline()
         workers = process.children()
-        process.kill()
+        for name in signals:
+            process.send_signal(getattr(signal, name))
+            time.sleep(0.1)
         # The pipe closes only when the last process that holds it has ended.
         process.communicate(timeout=60)
     assert len(workers) >= 2
@@ -81,13 +84,13 @@ def test_predictions_do_not_depend_on_the_workers(
 
 
 def test_a_sample_is_fair_to_order_length_and_repeats():
-    reviews = 30_000 * [1] + 10_000 * [400]
-    sample = training_sample(iter(reviews), int, 300_000)
-    assert 299_000 < sum(sample) + REVIEW_OVERHEAD * len(sample) <= 300_000
+    reviews = 30_000 * ["Good"] + 10_000 * [400 * "Long "]
+    sample = training_sample(iter(reviews), 300_000)
+    assert 299_000 < sum(len(text.split()) + REVIEW_OVERHEAD for text in sample) <= 300_000
     assert sample == sorted(sample)
-    assert sample.count(1) / len(sample) == pytest.approx(0.75, abs=0.03)
-    assert training_sample(sample, int, 300_000) == sample
-    assert training_sample(reviews, int, 0) == reviews
+    assert sample.count("Good") / len(sample) == pytest.approx(0.75, abs=0.03)
+    assert training_sample(sample, 300_000) == sample
+    assert training_sample(reviews, 0) == reviews
 
 
 def test_train_says_when_it_samples(vwspr, examples_path, cache, tmp_path):

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 
 from spacy_vwspr.cli.console import run
-from spacy_vwspr.errors import VwsprError
 
+from ..corpora import chosen_tables
 from . import presets, scale, tables
 from .bench import Bench
 
@@ -27,11 +27,10 @@ def main(
     shrink: Annotated[int, typer.Option(min=1, help="Divide the large sizes, for a trial.")] = 1,
     plot: Annotated[Path | None, typer.Option(help="Draw the presets table here.")] = None,
 ) -> None:
-    if unknown := set(tables or []) - set(TABLES):
-        raise VwsprError(f"There is no table '{min(unknown)}'. Choose from {', '.join(TABLES)}.")
+    names = chosen_tables(tables, TABLES)
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(data.resolve(), Path(work), shrink, plot)
-        for name in tables or TABLES:
+        for name in names:
             TABLES[name](bench)
 
 

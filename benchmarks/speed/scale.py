@@ -16,13 +16,18 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 def print_scale(bench: Bench) -> None:
     def rows() -> Iterator[list[str]]:
         model = bench.train(bench.large(SHORT))[1]
-        few, many = (bench.predict(model, _recombined(bench, SHORT, n)) for n in (10**5, 10**6))
-        yield ["predict, 100,000 and 1,000,000 short", str(few), str(many)]
-        for length, name in (("short", SHORT), ("long", LONG)):
-            few, many = (bench.train(_recombined(bench, name, n))[0] for n in (20_000, 200_000))
-            yield [f"train, 20,000 and 200,000 {length}", str(few), str(many)]
+        for command, name, sizes in (
+            ("predict", SHORT, (100_000, 1_000_000)),
+            ("train", SHORT, (20_000, 200_000)),
+            ("train", LONG, (20_000, 200_000)),
+        ):
+            for sample in (_recombined(bench, name, size) for size in sizes):
+                cost = (
+                    bench.train(sample)[0] if command == "train" else bench.predict(model, sample)
+                )
+                yield [command, f"{sample.size:,} from {name}", str(cost)]
 
-    print_table(["", "Smaller", "Larger"], rows())
+    print_table(["Command", "Reviews", "Cost"], rows())
 
 
 def _recombined(bench: Bench, name: str, size: int) -> Sample:

@@ -18,8 +18,8 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
     logger.setLevel(logging.INFO)
     logger.handlers = [logging.StreamHandler()]
     warnings.formatwarning = _format_warning
-    # Exit by an exception, so that half-written files are cleared away.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _stop)
     app = command
     if not isinstance(app, typer.Typer):
         app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -32,6 +32,13 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
         place = f" at {os.fsdecode(error.filename)}" if error.filename else ""
         remedy = "Check the path, its permissions and free space."
         sys.exit(f"Error: {error.strerror or error}{place}. {remedy}")
+
+
+def _stop(number: int, _: object) -> None:
+    """Exit by an exception, so that half-written files are cleared away. Asked again, just end."""
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_DFL)
+    sys.exit(128 + number)
 
 
 def _format_warning(message: Warning | str, *_: Any, **__: Any) -> str:

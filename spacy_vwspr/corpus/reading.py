@@ -81,7 +81,7 @@ class Corpus:
     def texts(self, max_words: int = 0) -> list[str]:
         """Every text or, given `max_words`, a sample to train on."""
         texts = (review.text for review in self.with_text(self))
-        return training_sample(texts, lambda text: len(text.split()), max_words)
+        return training_sample(texts, max_words)
 
     def label_column(self, reviews: Sequence[Review], asked: str | None = None) -> str | None:
         columns = _columns_of(review.row for review in reviews)

@@ -42,22 +42,24 @@ def sample_within(texts: Sequence[str], costs: Sequence[int], budget: int) -> li
 
 
 def training_sample(
-    reviews: Iterable[Item], length: Callable[[Item], int], max_words: int
+    reviews: Iterable[Item], max_words: int, text_of: Callable[[Item], str] = str
 ) -> list[Item]:
     """All the reviews, in order, or a random sample of `max_words` if that is not 0.
 
     No more than the sample is ever held. Repeats keep their share, and so do the classes.
     """
+    if not max_words:
+        return list(reviews)
     draws = random.Random(0)
     kept: list[tuple[float, int, int, Item]] = []
     words, count, bar = 0, 0, 0.0
     for count, review in enumerate(reviews, start=1):
         # Without the bar, short reviews would slip into the room that a long one left.
         if (draw := draws.random()) >= bar:
-            cost = length(review) + REVIEW_OVERHEAD
+            cost = len(text_of(review).split()) + REVIEW_OVERHEAD
             heapq.heappush(kept, (draw, count, cost, review))
             words += cost
-            while max_words and words > max_words and len(kept) > 2:
+            while words > max_words and len(kept) > 2:
                 bar, _, cost, _ = heapq.heappop(kept)
                 words -= cost
     if len(kept) < count:

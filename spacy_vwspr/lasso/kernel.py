@@ -6,10 +6,11 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from ..compiling import compiled
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-_compiled = njit(cache=True, nogil=True, error_model="numpy")
 # Most columns are so short that a call would cost more than the loop.
 _inlined = njit(forceinline=True, error_model="numpy")
 
@@ -88,7 +89,7 @@ def _subtract(
         residuals[rows[entry]] -= step * value * weights[rows[entry]]
 
 
-@_compiled
+@compiled
 def segment_dots(segments: Segments, vector: Floats) -> Floats:
     dots = np.empty(len(segments.bounds) - 1)
     for s in range(len(dots)):
@@ -96,7 +97,7 @@ def segment_dots(segments: Segments, vector: Floats) -> Floats:
     return dots
 
 
-@_compiled
+@compiled
 def weighted_residuals(
     segments: Segments, first: Ints, last: Ints, theta: Floats, weights: Floats, y: Floats
 ) -> Floats:
@@ -107,7 +108,7 @@ def weighted_residuals(
     return residuals
 
 
-@_compiled
+@compiled
 def violations(
     segments: Segments, centring: Centring, coordinates: Coordinates, state: State
 ) -> Floats:
@@ -128,7 +129,7 @@ def violations(
     return errors
 
 
-@_compiled
+@compiled
 def descend(
     segments: Segments,
     centring: Centring,
@@ -190,7 +191,7 @@ def descend(
     return max_rounds
 
 
-@_compiled
+@compiled
 def _rebalance(coordinates: Coordinates, features: Ints, n_features: int, theta: Floats) -> None:
     """Move each word's shared coefficient against its deviations, while the penalty falls.
 
@@ -216,7 +217,7 @@ def _rebalance(coordinates: Coordinates, features: Ints, n_features: int, theta:
                 break
 
 
-@_compiled
+@compiled
 def keep_rows(
     segments: Segments, kept: NDArray[np.bool_], numbers: NDArray[np.uint32]
 ) -> tuple[NDArray[np.uint64], NDArray[np.uint32], Floats]:

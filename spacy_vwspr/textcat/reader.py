@@ -40,7 +40,7 @@ def _train_examples(
     docs: Iterable[Doc]
     if is_docbin(path):
         limit = 0 if (path / MANIFEST).is_file() else max_words
-        docs = training_sample(read_shards(path, nlp.vocab), len, limit)
+        docs = training_sample(read_shards(path, nlp.vocab), limit, lambda doc: doc.text)
     else:
         docs = map(nlp.make_doc, Corpus(path, text_columns).texts(max_words))
     # The classifier learns from the reference alone, and spaCy copies the other Doc at each step.

@@ -1,19 +1,22 @@
 """Shards on a Dask cluster. Models travel with the job, so workers need no files of their own."""
 
+import logging
 import pickle
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.metadata import version
+from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 import dask.config
 from distributed import Client, Future, KilledWorker
+from distributed.comm import CommClosedError
 
 from ..errors import VwsprError
+from .local import is_on_gpu
 from .ordering import Result, Shard, in_order
 
 CONNECT_SECONDS, WORKER_WAIT_SECONDS = 10, 120
@@ -21,18 +24,21 @@ _POLL_SECONDS = 2
 # Another version of one of these may unpickle a model, and give other results with it.
 _MUST_MATCH = ("spacy-vwspr", "spacy", "thinc", "torch", "transformers")
 
+logger = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Cluster:
     address: str
     client: Any
+    checked: set[str] = field(default_factory=set)
 
     @classmethod
     @contextmanager
     def connect(cls, address: str) -> Iterator["Cluster"]:
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, TypeError) as error:
             raise VwsprError(
                 f"Cannot reach a Dask scheduler at {address} ({error}). Start one with "
                 "`dask scheduler`, and give the address that it prints."
@@ -44,9 +50,13 @@ class Cluster:
             yield cluster
 
     def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        if is_on_gpu():
+            raise VwsprError(
+                "A cluster's workers use CPUs. Give --gpu-id or --scheduler, not both."
+            )
         try:
             # A task and not scattered data: the scheduler can make it again if its worker dies.
-            job = self.client.submit(_Job, pickle.dumps(function), _versions(), pure=False)
+            job = self.client.submit(_Job, pickle.dumps(function), pure=False)
             # As bytes, so that Dask does not search users' data for its own keys and tasks.
             tasks = (
                 self.client.submit(_run, job, pickle.dumps(shard), pure=False) for shard in shards
@@ -56,10 +66,13 @@ class Cluster:
         except KilledWorker:
             raise VwsprError(
                 f"One shard has killed several workers of {self.address}. Read their logs: they "
-                "may lack memory, or this package."
+                "may lack memory."
             ) from None
         except Exception as error:
-            if isinstance(error, CancelledError) or self.client.status != "running":
+            if (
+                isinstance(error, CancelledError | CommClosedError)
+                or self.client.status != "running"
+            ):
                 raise VwsprError(
                     f"The scheduler at {self.address} was lost. Start it again, and rerun."
                 ) from None
@@ -71,42 +84,59 @@ class Cluster:
             raise
 
     def _result(self, task: Future[bytes]) -> bytes:
-        while True:
+        result = None
+        while result is None:
             with suppress(TimeoutError):
-                return bytes(task.result(timeout=_POLL_SECONDS))
+                result = task.result(timeout=_POLL_SECONDS)
+            # Also after a success: the worker may be one that has only just joined.
             self._count_workers()
+        return bytes(result)
 
     def _count_workers(self) -> int:
-        try:
-            self.client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError:
-            raise VwsprError(
-                f"The scheduler at {self.address} has had no worker for {WORKER_WAIT_SECONDS} "
-                f"seconds. Start some with `dask worker {self.address}`."
-            ) from None
-        return max(1, len(self.client.nthreads()))
+        """Wait until there is one, and refuse any whose packages differ from this machine's."""
+        if not (workers := set(self.client.nthreads())):
+            logger.info("Waiting for a worker to join %s.", self.address)
+            try:
+                self.client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+            except TimeoutError:
+                raise VwsprError(
+                    f"The scheduler has had no worker for {WORKER_WAIT_SECONDS} seconds. Start "
+                    f"some with `dask worker {self.address} --nworkers auto --nthreads 1`."
+                ) from None
+            return self._count_workers()
+        if new := list(workers - self.checked):
+            self._check_packages(new)
+            self.checked.update(new)
+        return len(workers)
+
+    def _check_packages(self, workers: list[str]) -> None:
+        for name in _MUST_MATCH:
+            # With a function of the standard library, which runs on a worker that lacks ours.
+            answers = self.client.run(version, name, workers=workers, on_error="return")
+            own = _release(name)
+            for worker, theirs in answers.items():
+                is_missing = isinstance(theirs, PackageNotFoundError)
+                if is_missing or (isinstance(theirs, str) and theirs.partition("+")[0] != own):
+                    raise VwsprError(
+                        f"The worker {worker} has {name} {'missing' if is_missing else theirs}, "
+                        f"and this machine {own}. Install the same version on both."
+                    )
 
 
 class _Job:
     """Dask keeps one on each worker until the map ends, so a worker loads the models once."""
 
-    def __init__(self, payload: bytes, versions: dict[str, str]) -> None:
-        self.payload, self.versions = payload, versions
+    def __init__(self, payload: bytes) -> None:
+        self.payload = payload
         # A spaCy pipeline is not safe to share among a worker's threads.
         self.lock = threading.Lock()
 
     @cached_property
     def function(self) -> Callable[[Any], Any]:
-        for name, own in _versions().items():
-            if own != self.versions[name]:
-                raise VwsprError(
-                    f"A worker has {name} {own}, and this machine {self.versions[name]}. "
-                    "Install the same version on both."
-                )
         return pickle.loads(self.payload)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Job, (self.payload, self.versions)
+        return _Job, (self.payload,)
 
 
 def _run(job: _Job, shard: bytes) -> bytes:
@@ -114,6 +144,6 @@ def _run(job: _Job, shard: bytes) -> bytes:
         return pickle.dumps(job.function(pickle.loads(shard)))
 
 
-def _versions() -> dict[str, str]:
+def _release(name: str) -> str:
     # "+cpu" names a build, and not a version.
-    return {name: version(name).partition("+")[0] for name in _MUST_MATCH}
+    return version(name).partition("+")[0]

@@ -44,12 +44,17 @@ def map_locally(
         pool.shutdown(cancel_futures=True)
 
 
-def _process_count() -> int:
-    from joblib import cpu_count
+def is_on_gpu() -> bool:
     from thinc.api import get_current_ops
 
+    return get_current_ops().device_type != "cpu"
+
+
+def _process_count() -> int:
+    from joblib import cpu_count
+
     # A GPU does not survive a fork.
-    return int(cpu_count()) if get_current_ops().device_type == "cpu" else 1
+    return 1 if is_on_gpu() else int(cpu_count())
 
 
 def _start(function: Callable[[Any], Any]) -> None:
