@@ -1,4 +1,4 @@
-"""Each measurement is a new process, and is taken once however many tables show it."""
+"""Measurements, each in a new process. Tables that need the same one share it."""
 
 import json
 import shutil
@@ -19,7 +19,7 @@ from spacy_vwspr.errors import VwsprError
 from ..corpora import Labelled
 
 ROOT = Path(__file__).parents[2]
-_REPEATS, _ENOUGH_SECONDS = 3, 10
+_ENOUGH_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -109,11 +109,13 @@ class Bench:
         srsly.write_jsonl(path, ({"text": text, "label": label} for text, label in pairs))
         return Sample(path, size, source.keywords or str(ROOT / "spacy_vwspr/data/two-classes.yml"))
 
-    def _rate(self, call: str, sample: Sample, model: Path | str, max_seconds: float) -> Rate:
-        """The median of a few runs of one of `calls.CALLS`, or one run if that is slow."""
+    def _rate(
+        self, call: str, sample: Sample, model: Path | str, max_seconds: float, runs: int = 1
+    ) -> Rate:
+        """The median of some runs of one of `calls`, or of fewer if they are slow."""
         rates: list[float] = []
         peak = spent = 0.0
-        while len(rates) < _REPEATS and spent < _ENOUGH_SECONDS:
+        while len(rates) < runs and spent < _ENOUGH_SECONDS:
             cost = measure(f"{__package__}.calls", call, sample.path, model, max_seconds)
             count, seconds = json.loads(cost.output.splitlines()[-1])
             rates.append(count / seconds)

@@ -11,7 +11,7 @@ from .bench import Bench, Cost, Sample
 from .calls import AGAIN, CALLS
 
 SHORT, LONG = "amazon_short_skewed", "imdb"
-# A slower call is rated on the reviews that it does in this time. VADER never needs it.
+# These are rated on the reviews that they do in this time.
 _MAX_SECONDS = {"DistilBERT": 10, DEFAULT_PARSER: 10, "nlp.pipe, with opinion words": 10}
 
 
@@ -67,7 +67,7 @@ def print_ratios(bench: Bench) -> None:
 
 def _ratios(bench: Bench, sample: Sample, train: Cost, model: Path) -> Iterator[tuple[str, float]]:
     def rate(call: str) -> float:
-        return bench.rate(call, sample, model, math.inf).per_second
+        return bench.rate(call, sample, model, math.inf, runs=3).per_second
 
     for ours, peer in (
         ("nlp.pipe", "VADER"),
