@@ -29,8 +29,8 @@ def test_entry_points_load(entry):
 def test_a_pipeline_loads_offline_with_spacy_alone(python, model_dir, trained, tmp_path):
     shutil.copytree(model_dir, tmp_path / "moved")
     code = (
-        f"import json, spacy, sys; doc = spacy.load('moved')({REVIEW!r});"
-        "print(json.dumps([doc.cats, doc._.opinions, 'numba' in sys.modules]))"
+        "import json, spacy, sys; nlp = spacy.load('moved'); is_heavy = 'numba' in sys.modules;"
+        f"doc = nlp({REVIEW!r}); print(json.dumps([doc.cats, doc._.opinions, is_heavy]))"
     )
     out = python("-c", code, cwd=tmp_path, HF_HUB_OFFLINE="1", HF_HOME=str(tmp_path / "empty"))
     assert json.loads(out) == [trained(REVIEW).cats, trained(REVIEW)._.opinions, False]

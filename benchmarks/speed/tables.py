@@ -13,6 +13,8 @@ from .calls import AGAIN, CALLS
 SHORT, LONG = "amazon_short_skewed", "imdb"
 # These are rated on the reviews that they do in this time.
 _MAX_SECONDS = {"DistilBERT": 10, DEFAULT_PARSER: 10, "nlp.pipe, with opinion words": 10}
+# In the ratios, only the stock pipeline on long reviews takes this long.
+_RATIO_MAX_SECONDS = 200
 
 
 def _columns(bench: Bench) -> dict[str, Sample]:
@@ -67,7 +69,7 @@ def print_ratios(bench: Bench) -> None:
 
 def _ratios(bench: Bench, sample: Sample, train: Cost, model: Path) -> Iterator[tuple[str, float]]:
     def rate(call: str) -> float:
-        return bench.rate(call, sample, model, math.inf, runs=3).per_second
+        return bench.rate(call, sample, model, _RATIO_MAX_SECONDS, runs=3).per_second
 
     for ours, peer in (
         ("nlp.pipe", "VADER"),
