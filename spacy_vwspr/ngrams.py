@@ -7,9 +7,9 @@ is renewed only when `ngram_kernels` changes.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from importlib import import_module
-from itertools import chain
+from itertools import repeat
 from types import ModuleType
 
 import murmurhash
@@ -32,13 +32,13 @@ _CLAUSE_ENDS = NEGATION_CANCELLERS | frozenset(
 PLAIN, CLAUSE_END, NEGATOR = 0, 1, 2
 # The hash that stands before a text's first word.
 START = 1
+_KINDS = dict.fromkeys(_CLAUSE_ENDS, CLAUSE_END) | dict.fromkeys(NEGATORS, NEGATOR)
 
 
-@lru_cache(maxsize=1 << 17)
-def word_code(word: str) -> int:
-    """The word's hash, followed by two bits for its part in negation."""
-    kind = NEGATOR if word in NEGATORS else CLAUSE_END if word in _CLAUSE_ENDS else PLAIN
-    return int(murmurhash.hash(word)) << 2 | kind
+def word_codes(words: Sequence[str]) -> Ints:
+    """Each word's hash, followed by two bits for its part in negation."""
+    hashes = np.fromiter(map(murmurhash.hash, words), np.int64, len(words))
+    return hashes << 2 | np.frombuffer(bytes(map(_KINDS.get, words, repeat(PLAIN))), np.uint8)
 
 
 def find_keys(vocabulary: Keys, keys: Keys) -> tuple[Ints, NDArray[np.bool_]]:
@@ -76,10 +76,14 @@ class Words:
         return cls.from_words(map(split_words, texts))
 
     @classmethod
-    def from_words(cls, texts: Iterable[Iterable[str]]) -> "Words":
-        coded = [list(map(word_code, words)) for words in texts]
-        offsets = np.cumsum([0, *map(len, coded)])
-        return cls(np.fromiter(chain.from_iterable(coded), np.int64, offsets[-1]), offsets)
+    def from_words(cls, texts: Iterable[Sequence[str]]) -> "Words":
+        return cls.joining([*map(word_codes, texts)])
+
+    @classmethod
+    def joining(cls, coded: Sequence[Ints]) -> "Words":
+        return cls(
+            np.concatenate([np.zeros(0, np.int64), *coded]), np.cumsum([0, *map(len, coded)])
+        )
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -8,14 +8,15 @@ import threading
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from spacy.attrs import ORTH, SPACY
+from spacy.language import Language
 from spacy.strings import StringStore
 from spacy.tokens import Doc
 
-from .ngrams import Ints, Words, kernels, word_code
+from .ngrams import Words, kernels, word_codes
 from .text import CONTRACTION_STEMS, may_be_in_tag, split_words
 
 # No word, emoticon or entity reaches across one of these tokens.
@@ -23,13 +24,21 @@ _SEPARATORS = np.zeros(256, np.uint64)
 for _orth in map(StringStore().add, [*'.,!?" \n', "\n\n", "..."]):
     _SEPARATORS[_orth & 255] = _orth
 # "didn t" spans two pieces, so a Doc with such a pair of words is read as text.
-_STEMS, _ENDING = frozenset(map(word_code, CONTRACTION_STEMS)), word_code("t")
+_STEMS, _ENDING = frozenset(word_codes([*CONTRACTION_STEMS]).tolist()), word_codes(["t"])[0]
 # Stands in for a piece that cannot be read alone, to the same effect.
 _NEEDS_CONTEXT = "didn-t"
 # A character that is a word by itself, and parts the new pieces while they are split as one text.
 _DIVIDER = "\x7f"
 _MAX_PIECES, _MAX_CODES = 1 << 19, 1 << 21
+_TOKENIZER_CACHE = 200_000
 _LOCK = threading.Lock()
+
+
+def widen_tokenizer_cache(nlp: Language) -> None:
+    """Tokenising is most of the cost of `doc.cats`. spaCy remembers how it split only the first
+    10,000 strings, and reviews have far more. The tokens stay the same."""
+    if 0 < getattr(nlp.tokenizer, "max_cache_size", 0) < _TOKENIZER_CACHE:
+        cast(Any, nlp.tokenizer).max_cache_size = _TOKENIZER_CACHE
 
 
 def words_of(docs: Sequence[Doc]) -> Words:
@@ -78,13 +87,17 @@ class _PieceMemory:
         parts = [codes[start:end] for start, end in pairwise(offsets.tolist())]
         for number in set(offsets.searchsorted(split, side="right") - 1):
             parts[number] = Words.from_texts([docs[number].text]).codes
-        return Words(np.concatenate(parts), np.cumsum([0, *map(len, parts)]))
+        return Words.joining(parts)
 
     def _learn(self, pieces: list[str]) -> None:
-        plain = [_NEEDS_CONTEXT if _DIVIDER in p or may_be_in_tag(p) else p for p in pieces]
-        words = split_words(f" {_DIVIDER} ".join([*plain, ""]))
-        codes: Ints = np.fromiter(map(word_code, words), np.int64, len(words))
-        is_divider = codes == word_code(_DIVIDER)
+        plain = [
+            piece
+            if piece.isalpha() or not (_DIVIDER in piece or may_be_in_tag(piece))
+            else _NEEDS_CONTEXT
+            for piece in pieces
+        ]
+        codes = word_codes(split_words(f" {_DIVIDER} ".join([*plain, ""])))
+        is_divider = codes == codes[-1]
         start = int(self.bounds[self.count + 1])
         ends = start + np.flatnonzero(is_divider) - np.arange(len(pieces))
         if ends[-1] > _MAX_CODES:

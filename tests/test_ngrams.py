@@ -47,6 +47,13 @@ def test_a_doc_has_the_words_of_its_text(blank, texts, seed):
     assert_same_words(list(blank.pipe(messy_texts(seed) + texts)))
 
 
+def test_the_classifier_leaves_tokens_as_they_were(blank):
+    nlp, texts = spacy.blank("en"), 2 * messy_texts(5, 4000)
+    nlp.add_pipe("vwspr_textcat")
+    for ours, stock in zip(nlp.pipe(texts), blank.pipe(texts), strict=True):
+        assert [token.text for token in ours] == [token.text for token in stock]
+
+
 def test_however_it_is_tokenised(blank):
     draw = random.Random(0)
     words = [word for word in FRAGMENTS if " " not in word]

@@ -40,7 +40,7 @@ CALLS: dict[str, Callable[[str], Call]] = {
     "nlp(text)": lambda model: partial(map, _classifier(model)),
     "nlp.pipe": lambda model: _classifier(model).pipe,
     "nlp.pipe, with opinion words": _with_opinions,
-    "The tokenizer": lambda model: partial(map, _classifier(model).make_doc),
+    "The tokenizer": lambda _: partial(map, spacy.blank("en").make_doc),
     "TextCatBOW": lambda _: peers.bag_of_words().pipe,
     "VADER": lambda _: peers.vader(),
     "TextBlob": lambda _: peers.textblob(),

@@ -22,6 +22,7 @@ from ..supervision import starter
 from ..supervision.keywords import Keywords
 from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
+from ..token_words import widen_tokenizer_cache
 from . import ngram_layer
 from .cascade_layer import Cascade
 from .trainer import Trainer
@@ -66,6 +67,7 @@ def make_textcat(
     pretrained (bool): Whether to answer with the starter model until trained.
     scorer (Optional[Callable]): Reports on examples that have gold labels.
     """
+    widen_tokenizer_cache(nlp)
     own_keywords = None if keywords is None else Keywords.from_dict(keywords)
     textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
     if pretrained and keywords is None and textcat.ngrams is model:
