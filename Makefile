@@ -18,6 +18,8 @@ lint: install
 install: .venv/.installed
 
 .venv/.installed: setup.cfg pyproject.toml constraints.txt
+	$(if $(shell $(PYTHON) -c "import sys; sys.version_info < (3, 15) or print(1)" 2>/dev/null),,\
+		$(error Python 3.15 or later is needed, and $(PYTHON) is not. Name one: make PYTHON=python3.15))
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dask,dev,benchmarks]"
 	$(BIN)/vwspr get-parser

@@ -22,12 +22,12 @@ class Labelled:
     ratings: list[float | None]
 
     @classmethod
-    def read(cls, data: Path, name: str) -> "Labelled":
+    def read(cls, data: Path, name: str) -> Labelled:
         rows = [review.row for review in Corpus(data / f"{name}.jsonl.gz", ["text"])]
         texts, labels = ([row[column] for row in rows] for column in ("text", "label"))
         return cls(name, texts, labels, [row.get("rating") for row in rows])
 
-    def head(self, size: int) -> "Labelled":
+    def head(self, size: int) -> Labelled:
         """A random sample, since the files are shuffled."""
         return Labelled(self.name, self.texts[:size], self.labels[:size], self.ratings[:size])
 

@@ -6,6 +6,9 @@ from typing import Any
 
 import spacy
 from spacy.language import Language
+lazy from textblob import TextBlob
+lazy from transformers import pipeline
+lazy from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from spacy_vwspr.supervision.keywords import Keywords
 from spacy_vwspr.supervision.teacher import Teacher
@@ -15,21 +18,18 @@ DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def vader() -> Classifier:
-    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
     analyser = SentimentIntensityAnalyzer()
     return lambda texts: [_label(analyser.polarity_scores(text)["compound"]) for text in texts]
 
 
 def textblob() -> Classifier:
-    from textblob import TextBlob
 
     return lambda texts: [_label(TextBlob(text).sentiment.polarity) for text in texts]
 
 
 def distilbert(batch_size: int) -> Classifier:
     """The Hugging Face pipeline, given texts sorted by length so that it pads little."""
-    from transformers import pipeline
 
     classify = pipeline("text-classification", DISTILBERT, device="cpu")
 

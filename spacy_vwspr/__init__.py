@@ -1,10 +1,8 @@
 """Sentiment classifiers for spaCy from a few keywords and unlabelled reviews."""
 
 import sys
-from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from .report.explanation import explain
+lazy from .report.explanation import explain
 
 __all__ = ["explain"]
 
@@ -12,11 +10,3 @@ __all__ = ["explain"]
 # loaded already gets `doc._.opinions` now; any other gets it with its first pipeline.
 if "spacy.tokens" in sys.modules:
     from . import opinions  # noqa: F401
-
-
-def __getattr__(name: str) -> Any:
-    if name != "explain":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .report.explanation import explain
-
-    return explain

@@ -1,14 +1,12 @@
 """numba's compiler, with its work kept on disk where that can be written."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """The result releases the GIL, so threads can share its data."""
     try:
         return cast(Function, njit(function, cache=True, nogil=True, error_model="numpy"))

@@ -72,15 +72,15 @@ class Words:
     offsets: Ints
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str]) -> "Words":
+    def from_texts(cls, texts: Iterable[str]) -> Words:
         return cls.from_words(map(split_words, texts))
 
     @classmethod
-    def from_words(cls, texts: Iterable[Sequence[str]]) -> "Words":
+    def from_words(cls, texts: Iterable[Sequence[str]]) -> Words:
         return cls.joining([*map(word_codes, texts)])
 
     @classmethod
-    def joining(cls, coded: Sequence[Ints]) -> "Words":
+    def joining(cls, coded: Sequence[Ints]) -> Words:
         return cls(
             np.concatenate([np.zeros(0, np.int64), *coded]), np.cumsum([0, *map(len, coded)])
         )
@@ -113,7 +113,7 @@ class Words:
         starts = self.find(phrase)[:, 0]
         return np.unique(self.text_ids[starts[~self.negated[starts]]])
 
-    def hiding(self, phrases: Sequence[str]) -> "Words":
+    def hiding(self, phrases: Sequence[str]) -> Words:
         """A copy in which the words of these phrases all look alike."""
         codes = self.codes.copy()
         for phrase in phrases:

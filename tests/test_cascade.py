@@ -1,6 +1,7 @@
 """The accuracy preset. Most tests use a tiny random transformer, which needs no download."""
 
 import json
+import multiprocessing
 import pickle
 import shutil
 
@@ -102,6 +103,31 @@ def test_scores_never_depend_on_the_batch(saved, texts):
     assert positives(nlp, mixed, batch_size=64) == pytest.approx(one_by_one, abs=1e-5)
     assert one_by_one[0] == 0.5
     assert (positives(pickle.loads(pickle.dumps(nlp)), mixed, batch_size=1) == one_by_one).all()
+
+
+IN_TWO_PROCESSES = """
+import copy, multiprocessing, sys, spacy
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method(sys.argv[1])
+    nlp = spacy.load(sys.argv[2], config={"components.vwspr_textcat.model.cascade": 1.0})
+    transformer = nlp.get_pipe("vwspr_textcat").model.embedder.model
+    layers = transformer.encoder.layer
+    layers.extend([copy.deepcopy(layers[0]) for _ in range(23)])
+    transformer.config.num_hidden_layers = len(layers)
+    texts = 4 * ["A great room", "An awful bed", "The staff were rude " * 12]
+    one, two = (
+        [round(doc.cats["positive"], 2) for doc in nlp.pipe(texts, batch_size=3, n_process=count)]
+        for count in (1, 2)
+    )
+    print(one == two, len(transformer.state_dict()) > 350)
+"""
+
+
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+def test_two_processes_with_a_deep_transformer(python, saved, method, tmp_path):
+    (tmp_path / "run.py").write_text(IN_TWO_PROCESSES)
+    assert python(tmp_path / "run.py", method, saved, OMP_NUM_THREADS="2") == "True True\n"
 
 
 def test_a_long_review_is_read_whole(saved, texts):

@@ -100,9 +100,15 @@ class CountsItsLoads:
 
 
 def test_each_worker_loads_the_function_once(dask):
+    results = []
     with use_scheduler(dask.address):
-        shards, processes, loads = zip(*map_shards(CountsItsLoads(), range(60)), strict=True)
-    assert shards == tuple(range(60))
+        for result in map_shards(CountsItsLoads(), range(24)):
+            results.append(result)
+            if len(results) == 8:
+                # Long enough for Dask to drop the idle workers' copies of the job.
+                time.sleep(3)
+    shards, processes, loads = zip(*results, strict=True)
+    assert shards == tuple(range(24))
     assert set(processes) == set(dask.shards_done())
     assert set(loads) == {1}
 

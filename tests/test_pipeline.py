@@ -79,9 +79,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize(
-    "method", sorted({"fork", "spawn"} & set(multiprocessing.get_all_start_methods()))
-)
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_two_processes_after_training(python, examples_path, method, tmp_path):
     (tmp_path / "run.py").write_text(IN_TWO_PROCESSES)
     assert python(tmp_path / "run.py", method, examples_path, OMP_NUM_THREADS="2") == "True 100\n"

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -24,7 +25,12 @@ def two_cores(monkeypatch):
     monkeypatch.setattr(local, "_process_count", lambda: 2)
 
 
-def slow_when_even(number):
+def slow_when_even(folder, number):
+    # A worker that starts late would find no shard left, so each waits for the other.
+    (folder / str(os.getpid())).touch()
+    deadline = time.monotonic() + 60
+    while len(list(folder.iterdir())) < 2 and time.monotonic() < deadline:
+        time.sleep(0.01)
     time.sleep(0.02 * (number % 2 == 0))
     return number, os.getpid()
 
@@ -33,9 +39,10 @@ def die(_):
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def test_shards_stream_through_all_cores_in_order(two_cores):
+def test_shards_stream_through_all_cores_in_order(two_cores, tmp_path):
     shards = itertools.count()
-    numbers, processes = zip(*itertools.islice(map_shards(slow_when_even, shards), 30), strict=True)
+    results = map_shards(partial(slow_when_even, tmp_path), shards)
+    numbers, processes = zip(*itertools.islice(results, 30), strict=True)
     assert numbers == tuple(range(30))
     assert len(set(processes) - {os.getpid()}) == 2
     assert next(shards) < 40

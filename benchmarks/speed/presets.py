@@ -8,6 +8,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+lazy from matplotlib.figure import Figure
 
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.textcat.scorer import top_label
@@ -81,7 +82,6 @@ def _timed(work: Callable[[], object]) -> float:
 
 
 def _draw(results: dict[str, list[Point]], path: Path) -> None:
-    from matplotlib.figure import Figure
 
     figure = Figure(figsize=(11, 3.8), layout="constrained")
     panels = figure.subplots(1, len(results), sharex=True, sharey=True)

@@ -1,4 +1,4 @@
-"""The `vwspr` command. Each subcommand imports what it needs when it runs, so `--help` is quick."""
+"""The `vwspr` command. What the subcommands need is imported lazily, so `--help` is quick."""
 
 import typer
 

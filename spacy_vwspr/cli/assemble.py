@@ -4,6 +4,8 @@ from typer import Argument
 
 from ..defaults import DEFAULT_PARSER
 from .options import Parser, PipelineOutput
+lazy from ..workflow import assembly
+lazy from ..workflow.loading import load_pipeline
 
 
 def assemble(
@@ -12,8 +14,6 @@ def assemble(
     parser: Parser = DEFAULT_PARSER,
 ) -> None:
     """Join a parser and the extractor to a classifier from `spacy train`."""
-    from ..workflow import assembly
-    from ..workflow.loading import load_pipeline
 
     assembly.assemble(load_pipeline(classifier, parse=False), output, parser)
     print(f"Saved the pipeline to {output}.")

@@ -1,15 +1,17 @@
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from ..files import require_file_output, write_text
 from .console import one_line, print_table
 from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, Scheduler, TextColumns
-
-if TYPE_CHECKING:
-    from ..workflow.evaluation import Evaluation
+lazy from ..corpus.reading import Corpus
+lazy from ..textcat import find_textcat
+lazy from ..workers import use_scheduler
+lazy from ..workflow.evaluation import Evaluation, evaluate_file
+lazy from ..workflow.loading import load_pipeline
 
 
 def evaluate(
@@ -27,11 +29,6 @@ def evaluate(
     scheduler: Scheduler = None,
 ) -> None:
     """Score a pipeline against gold labels: macro-F1, each class, and the confusion matrix."""
-    from ..corpus.reading import Corpus
-    from ..textcat import find_textcat
-    from ..workers import use_scheduler
-    from ..workflow.evaluation import evaluate_file
-    from ..workflow.loading import load_pipeline
 
     if output is not None:
         require_file_output(output, corpus)
@@ -56,7 +53,7 @@ def evaluate(
         write_text(output, json.dumps(metrics, indent=2) + "\n")
 
 
-def _print_scores(result: "Evaluation") -> None:
+def _print_scores(result: Evaluation) -> None:
     confusion = result.confusion
     print(f"Macro-F1           {confusion.macro_f1:.4f}")
     print(f"Accuracy           {confusion.accuracy:.4f}")

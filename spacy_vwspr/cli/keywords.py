@@ -1,14 +1,15 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
 from ..files import require_file_output, write_text
 from .console import print_table
 from .options import CorpusPath, KeywordsFile, TextColumns
-
-if TYPE_CHECKING:
-    from ..supervision.advice import Advice
+lazy from ..corpus.reading import Corpus
+lazy from ..supervision.advice import Advice, advise
+lazy from ..supervision.keywords import Keywords
+lazy from ..supervision.language import require_english
 
 
 def keywords(
@@ -21,10 +22,6 @@ def keywords(
     suggestions: Annotated[int, Option(min=0, help="How many to make for each class.")] = 10,
 ) -> None:
     """Show how keywords fit a corpus, and suggest more."""
-    from ..corpus.reading import Corpus
-    from ..supervision.advice import advise
-    from ..supervision.keywords import Keywords
-    from ..supervision.language import require_english
 
     if output is not None:
         require_file_output(output, corpus)
@@ -39,7 +36,7 @@ def keywords(
         print(f"\nWrote the keywords file {output}.")
 
 
-def _print_coverage(advice: "Advice") -> None:
+def _print_coverage(advice: Advice) -> None:
     print(f"{advice.covered / advice.total:.0%} of the {advice.total:,} reviews hold a keyword.")
     print_table(
         ("label", "keyword", "reviews", "coverage", "conflicts", "agreement"),

@@ -15,6 +15,9 @@ from .options import (
     Teacher,
     TextColumns,
 )
+lazy from ..corpus.reading import Corpus
+lazy from ..workers import use_scheduler
+lazy from ..workflow.training import prepare_corpus
 
 
 def parse(
@@ -30,9 +33,6 @@ def parse(
     scheduler: Scheduler = None,
 ) -> None:
     """Check and parse a corpus, for `spacy train`."""
-    from ..corpus.reading import Corpus
-    from ..workers import use_scheduler
-    from ..workflow.training import prepare_corpus
 
     source = Corpus(corpus, text_columns or [])
     with use_scheduler(scheduler):

@@ -5,6 +5,11 @@ from typing import Annotated
 from typer import Option
 
 from .options import Cascade, CorpusPath, GpuId, Model, Scheduler, TextColumns
+lazy from ..corpus.reading import Corpus
+lazy from ..corpus.writing import require_table_output
+lazy from ..workers import use_scheduler
+lazy from ..workflow.loading import load_pipeline
+lazy from ..workflow.prediction import predict_file
 
 
 def predict(
@@ -26,11 +31,6 @@ def predict(
     scheduler: Scheduler = None,
 ) -> None:
     """Write each row with its own columns, its label and its scores."""
-    from ..corpus.reading import Corpus
-    from ..corpus.writing import require_table_output
-    from ..workers import use_scheduler
-    from ..workflow.loading import load_pipeline
-    from ..workflow.prediction import predict_file
 
     target = None if output == Path("-") else output
     if target is not None:

@@ -5,6 +5,10 @@ from typer import Option
 
 from ..files import require_file_output, write_text
 from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, Scheduler, TextColumns
+lazy from ..corpus.reading import Corpus
+lazy from ..report.page import render_report
+lazy from ..workers import use_scheduler
+lazy from ..workflow.loading import load_pipeline
 
 
 def report(
@@ -20,10 +24,6 @@ def report(
     scheduler: Scheduler = None,
 ) -> None:
     """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
-    from ..corpus.reading import Corpus
-    from ..report.page import render_report
-    from ..workers import use_scheduler
-    from ..workflow.loading import load_pipeline
 
     require_file_output(output, corpus)
     source = Corpus(corpus, text_columns or [])

@@ -18,6 +18,9 @@ from .options import (
     Teacher,
     TextColumns,
 )
+lazy from ..corpus.reading import Corpus
+lazy from ..workers import use_scheduler
+lazy from ..workflow.training import train_pipeline
 
 
 def train(
@@ -44,10 +47,6 @@ def train(
     if no_teacher and teacher:
         raise VwsprError("--teacher and --no-teacher contradict each other. Give one of them.")
     shares = dict(map(_parse_share, class_share or []))
-
-    from ..corpus.reading import Corpus
-    from ..workers import use_scheduler
-    from ..workflow.training import train_pipeline
 
     with use_scheduler(scheduler):
         train_pipeline(

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
@@ -8,9 +8,13 @@ from ..errors import VwsprError
 from ..files import require_file_output, write_text
 from .console import one_line, print_table
 from .options import Cache, CorpusPath, Parser, Scheduler, TextColumns
-
-if TYPE_CHECKING:
-    from ..workflow.words import Findings
+lazy from ..corpus.reading import Corpus
+lazy from ..corpus.writing import require_table_output
+lazy from ..report.words_page import render_words
+lazy from ..workers import use_scheduler
+lazy from ..workflow.words import Findings, find_words
+lazy from ..workflow.words_reading import read_word_data
+lazy from ..workflow.words_writing import write_keywords, write_table
 
 _PAGE = Path("words.html")
 _SHOWN = 6
@@ -53,12 +57,6 @@ def words(
     scheduler: Scheduler = None,
 ) -> None:
     """Find the words that drive ratings everywhere, and those specific to one group."""
-    from ..corpus.reading import Corpus
-    from ..report.words_page import render_words
-    from ..workers import use_scheduler
-    from ..workflow.words import find_words
-    from ..workflow.words_reading import read_word_data
-    from ..workflow.words_writing import write_keywords, write_table
 
     page, table = _check_outputs(corpus, output, table, keywords_output)
     with use_scheduler(scheduler):
@@ -88,7 +86,6 @@ def words(
 def _check_outputs(
     corpus: Path, output: Path, table: Path | None, keywords: Path | None
 ) -> tuple[Path, Path]:
-    from ..corpus.writing import require_table_output
 
     page = output / _PAGE if output.is_dir() or not output.suffix else output
     if page.suffix.lower() not in (".html", ".htm"):
@@ -103,7 +100,7 @@ def _check_outputs(
     return page, table
 
 
-def _print_summary(findings: "Findings") -> None:
+def _print_summary(findings: Findings) -> None:
     data = findings.data
     lists = {"(all reviews)": findings.shared()}
     lists |= {name: findings.specific(name) for name in findings.groups}

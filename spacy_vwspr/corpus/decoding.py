@@ -46,7 +46,7 @@ def damage_named(path: Path, kind: str) -> Iterator[None]:
     """Readers of binary formats raise all sorts of errors at a damaged or misnamed file."""
     try:
         yield
-    except (VwsprError, PermissionError):
+    except VwsprError, PermissionError:
         raise
     except Exception as error:
         cause = str(error).partition("\n")[0][:100]

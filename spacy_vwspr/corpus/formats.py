@@ -11,6 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from spacy.vocab import Vocab
+lazy from clevercsv import Detector
+lazy from openpyxl import load_workbook
+lazy from pyarrow.parquet import ParquetFile, read_schema
 
 from ..errors import VwsprError
 from .columns import Row, find_header, is_blank, unique_names
@@ -78,7 +81,6 @@ def _grid(rows: Iterable[Sequence[Any]], path: Path, wanted: Sequence[str]) -> T
 
 
 def _delimited(path: Path) -> Iterator[list[str]]:
-    from clevercsv import Detector
 
     lines = read_lines(path)
     head = list(islice(lines, 50))
@@ -103,7 +105,6 @@ def _delimited(path: Path) -> Iterator[list[str]]:
 
 
 def _sheets(path: Path) -> list[list[tuple[Any, ...]]]:
-    from openpyxl import load_workbook
 
     with damage_named(path, "an Excel workbook"), open_whole(path) as file:
         if sum(item.file_size for item in zipfile.ZipFile(file).infolist()) > MAX_WHOLE_FILE_BYTES:
@@ -156,7 +157,6 @@ def _as_row(item: object, number: int, path: Path) -> Row:
 
 
 def _parquet(path: Path) -> Iterator[tuple[int, Row]]:
-    from pyarrow.parquet import ParquetFile
 
     with damage_named(path, "a Parquet file"), open_whole(path) as file:
         batches = ParquetFile(file).iter_batches(batch_size=2000)
@@ -167,7 +167,6 @@ def arrow_schema(path: Path) -> Any:
     """The column types of a Parquet file, or None for any other."""
     if path.is_dir() or format_suffix(path) != ".parquet":
         return None
-    from pyarrow.parquet import read_schema
 
     with open_whole(path) as file:
         return read_schema(file)

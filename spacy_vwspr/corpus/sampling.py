@@ -5,9 +5,7 @@ import heapq
 import logging
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
 
-Item = TypeVar("Item")
 # What a review costs in time and memory besides its words, in words.
 REVIEW_OVERHEAD = 30
 
@@ -41,7 +39,7 @@ def sample_within(texts: Sequence[str], costs: Sequence[int], budget: int) -> li
     return sample
 
 
-def training_sample(
+def training_sample[Item](
     reviews: Iterable[Item], max_words: int, text_of: Callable[[Item], str] = str
 ) -> list[Item]:
     """All the reviews, in order, or a random sample of `max_words` if that is not 0.
@@ -71,7 +69,7 @@ def training_sample(
     return [review for *_, review in sorted(kept, key=lambda entry: entry[1])]
 
 
-def split_shards(
+def split_shards[Item](
     items: Iterable[Item], cost: Callable[[Item], int], limit: int
 ) -> Iterator[list[Item]]:
     """Runs of items that cost about `limit`. They depend on the items alone, and never on the

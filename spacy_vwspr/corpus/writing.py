@@ -14,6 +14,9 @@ from pathlib import Path
 from typing import IO, Any
 
 from spacy.util import minibatch
+lazy import pyarrow as pa
+lazy from pyarrow.parquet import ParquetWriter
+lazy from xlsxwriter import Workbook
 
 from ..errors import VwsprError
 from ..files import atomic_path, require_file_output
@@ -129,7 +132,6 @@ def _write_delimited(rows: Iterable[Row], layout: Layout, file: IO[str], separat
 
 
 def _write_xlsx(rows: Iterable[Row], layout: Layout, path: Path) -> None:
-    from xlsxwriter import Workbook
 
     options = {"constant_memory": True, "remove_timezone": True, "tmpdir": str(path.parent)}
     with Workbook(path, options) as book:
@@ -157,8 +159,6 @@ def _write_xlsx(rows: Iterable[Row], layout: Layout, path: Path) -> None:
 
 
 def _write_parquet(rows: Iterable[Row], layout: Layout, path: Path) -> None:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
 
     plain: dict[type, Any] = {
         bool: pa.bool_(),

@@ -46,7 +46,7 @@ class Rows:
         y: ArrayLike,
         groups: ArrayLike | None,
         sample_weight: ArrayLike | None,
-    ) -> "Rows":
+    ) -> Rows:
         X, target = validate_data(estimator, X, y, y_numeric=True, **MATRIX)
         weights = _check_sample_weight(sample_weight, X, dtype=np.float64, ensure_non_negative=True)
         kept = weights > 0

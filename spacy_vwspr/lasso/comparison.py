@@ -24,7 +24,7 @@ class Sample:
     sample_weight: Floats | None = None
     related: NDArray[Any] | None = None
 
-    def __getitem__(self, rows: NDArray[Any]) -> "Sample":
+    def __getitem__(self, rows: NDArray[Any]) -> Sample:
         parts: list[Any] = [None if part is None else part[rows] for part in vars(self).values()]
         return Sample(*parts)
 
@@ -42,7 +42,7 @@ class Comparison:
     separate: dict[Any, DataSharedLassoCV]
 
     @classmethod
-    def fit(cls, train: Sample, model: DataSharedLassoCV | None = None) -> "Comparison":
+    def fit(cls, train: Sample, model: DataSharedLassoCV | None = None) -> Comparison:
         """`model` holds the settings of all three."""
         model = model or DataSharedLassoCV()
         shared = clone(model).fit(**vars(train))

@@ -166,7 +166,7 @@ class _Fold:
     test: Design
 
     @classmethod
-    def of(cls, design: Design, train: Ints, test: Ints) -> "_Fold":
+    def of(cls, design: Design, train: Ints, test: Ints) -> _Fold:
         return cls(design.resampled(train), design.resampled(test))
 
     @property

@@ -39,7 +39,7 @@ class Design:
     n_groups: int
 
     @classmethod
-    def build(cls, X: Any, y: Floats, codes: Ints, weights: Floats, n_groups: int) -> "Design":
+    def build(cls, X: Any, y: Floats, codes: Ints, weights: Floats, n_groups: int) -> Design:
         order = np.argsort(codes, kind="stable")
         codes = codes[order]
         columns = sparse.csr_array(X)[order].tocsc()
@@ -69,7 +69,7 @@ class Design:
             n_groups=n_groups,
         )
 
-    def resampled(self, counts: NDArray[Any]) -> "Design":
+    def resampled(self, counts: NDArray[Any]) -> Design:
         """The caller's row i taken `counts[i]` times. The coordinates stay the same."""
         weights = self.weights * counts[self.order]
         kept = weights > 0

@@ -58,7 +58,7 @@ def newton_steps(
 def _columns(segments: Segments, first: Ints, last: Ints, n_rows: int) -> sparse.csr_array:
     """Those columns of the augmented matrix, each as a row."""
     starts, stops = (segments.bounds[ends].astype(np.int64) for ends in (first, last))
-    entries = np.concatenate(list(map(np.arange, starts, stops)))
+    entries = np.concatenate(list(map(np.arange, starts, stops, strict=True)))
     values = segments.values[entries] if len(segments.values) else np.ones(len(entries))
     offsets = np.append(0, np.cumsum(stops - starts))
     return sparse.csr_array((values, segments.rows[entries], offsets), (len(first), n_rows))

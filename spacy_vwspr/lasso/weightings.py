@@ -48,7 +48,7 @@ class Weighting:
     l2: Floats
 
     @classmethod
-    def resolve(cls, choice: GroupWeights, labels: Sequence[Any], sizes: Floats) -> "Weighting":
+    def resolve(cls, choice: GroupWeights, labels: Sequence[Any], sizes: Floats) -> Weighting:
         if isinstance(choice, Mapping):
             weights = np.array([_own_weight(choice, label) for label in labels])
         elif not isinstance(choice, str) or choice not in (*WEIGHTINGS, POOLED, SEPARATE):

@@ -8,6 +8,20 @@ from .extensions import install_extensions, set_rules
 from .rules import LIKING_VERBS, RULES, SENSE_VERBS, Rules
 
 
+class OpinionExtractor(Pipe):
+    """Chooses the rules behind `doc._.opinions` and `doc._.opinion_words`."""
+
+    def __init__(self, rules: Rules, name: str = "vwspr_opinion_words") -> None:
+        self.rules = rules
+        self.name = name
+        install_extensions()
+
+    def __call__(self, doc: Doc) -> Doc:
+        set_rules(doc, self.rules)
+        return doc
+
+
+# Below the class, since spaCy reads the annotations as it registers the factory.
 @Language.factory(
     "vwspr_opinion_words",
     requires=["token.dep", "token.tag"],
@@ -29,7 +43,7 @@ def make_opinion_extractor(
     sense_verbs: list[str],
     negation: bool,
     conjuncts: bool,
-) -> "OpinionExtractor":
+) -> OpinionExtractor:
     """Create the rule-based extractor of opinion words.
 
     rules (list[str]): Which of the four rules apply.
@@ -40,16 +54,3 @@ def make_opinion_extractor(
     """
     settings = Rules(tuple(rules), tuple(liking_verbs), tuple(sense_verbs), negation, conjuncts)
     return OpinionExtractor(settings, name)
-
-
-class OpinionExtractor(Pipe):
-    """Chooses the rules behind `doc._.opinions` and `doc._.opinion_words`."""
-
-    def __init__(self, rules: Rules, name: str = "vwspr_opinion_words") -> None:
-        self.rules = rules
-        self.name = name
-        install_extensions()
-
-    def __call__(self, doc: Doc) -> Doc:
-        set_rules(doc, self.rules)
-        return doc

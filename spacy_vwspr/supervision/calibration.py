@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
+lazy from scipy.optimize import minimize
 
 from .ridge import Floats
 
@@ -41,8 +42,6 @@ def fit_mixture(scores: Floats, sample: Floats | None = None) -> Floats:
 
 def fit_slope_and_biases(sample: Floats, log_targets: Floats) -> tuple[float, Floats]:
     """The logits `slope * sample + biases` that best fit soft targets."""
-    # Imported here because spaCy loads this module with every pipeline.
-    from scipy.optimize import minimize
 
     targets = np.exp(log_targets)
 

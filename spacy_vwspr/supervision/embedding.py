@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
 from torch import Tensor
 from torch.nn.functional import normalize
+lazy from transformers.utils.logging import disable_progress_bar
 
 from ..errors import VwsprError
 from ..text import clean
@@ -34,8 +35,6 @@ def frozen_dtype() -> torch.dtype:
 
 @contextmanager
 def download_explained(name: str, remedy: str) -> Iterator[None]:
-    # Imported here because spaCy loads this package with every pipeline.
-    from transformers.utils.logging import disable_progress_bar
 
     disable_progress_bar()
     try:

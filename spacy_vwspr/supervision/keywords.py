@@ -39,7 +39,7 @@ class Keywords:
     by_label: dict[str, list[str]]
 
     @classmethod
-    def from_file(cls, path: Path | str | None = None) -> "Keywords":
+    def from_file(cls, path: Path | str | None = None) -> Keywords:
         """Read a YAML file, or a bundled set by its name. The default is positive and negative."""
         path = Path(path or _BUNDLED["two-classes"])
         if not path.is_file() and str(path) not in _BUNDLED:
@@ -56,7 +56,7 @@ class Keywords:
         return cls.from_dict(content)
 
     @classmethod
-    def from_dict(cls, content: object) -> "Keywords":
+    def from_dict(cls, content: object) -> Keywords:
         if not isinstance(content, Mapping) or len(content) < 2:
             raise VwsprError(f"The keywords must name at least two labels. {_EXAMPLE}")
         owners: dict[tuple[str, ...], str] = {}

@@ -69,7 +69,7 @@ class Scale:
             polarity = unit(polarity + 0.5 * unit(hints @ axis))
         middle = np.mean(self.positions**2) - self.positions**2
         middle /= np.abs(middle).max()
-        lukewarm = scores @ middle
+        lukewarm: Floats = scores @ middle
         lukewarm = unit(lukewarm - lukewarm[:fair_count].mean())
         # Words tell two stars from four better than four from five, so the ends lie close.
         centres = np.sign(self.positions) * np.abs(self.positions) ** 0.6 * 1.4 * (1 - 1 / classes)

@@ -107,7 +107,7 @@ class _Features:
     base: Floats
 
     @classmethod
-    def of(cls, words: Words, polarities: Floats) -> "_Features":
+    def of(cls, words: Words, polarities: Floats) -> _Features:
         bags, starter = words.bags(), load_starter()
         keys = common_keys(bags)
         matrix = to_matrix(bags, keys)

@@ -9,6 +9,8 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
+lazy from transformers import AutoModel, AutoTokenizer
+lazy from transformers.utils import cached_file
 
 from ..corpus.sampling import count_words, split_shards, text_key
 from ..defaults import DEFAULT_TEACHER
@@ -87,8 +89,6 @@ class Teacher:
 
     @cached_property
     def _embedder(self) -> Embedder:
-        # Imported here because spaCy loads this package with every pipeline.
-        from transformers import AutoModel, AutoTokenizer
 
         with download_explained(self.name, "train with --no-teacher"):
             tokenizer = AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
@@ -102,7 +102,6 @@ class Teacher:
     def _cache_folder(self) -> Path | None:
         if self.cache is None:
             return None
-        from transformers.utils import cached_file
 
         self.load()
         # A hub snapshot's folder is named for its commit, so a new revision misses the cache.

@@ -116,7 +116,7 @@ class Cascade(Model[list[Doc], Floats2d]):
         centred = (vectors - self.attrs["centre"]) * self.attrs["scale"]
         return self.ops.asarray2f(cast(Floats2d, centred))
 
-    def from_dict(self, msg: dict[str, Any]) -> "Cascade":
+    def from_dict(self, msg: dict[str, Any]) -> Cascade:
         for node, shims in zip(self.walk(), msg["shims"], strict=False):
             if node is self.layers[1].layers[0]:
                 _require_data_only(srsly.msgpack_loads(shims[0]))

@@ -1,5 +1,6 @@
 """The `vwspr_textcat` component."""
 
+import pickle
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -34,46 +35,6 @@ _HOW_TO_TRAIN = (
     "Train it with `vwspr train REVIEWS -o MODEL --keywords FILE`, or call `nlp.initialize` "
     "with your reviews and then `nlp.update`."
 )
-
-
-@Language.factory(
-    "vwspr_textcat",
-    assigns=["doc.cats", "doc._.expected_rating"],
-    default_config={
-        "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
-        "objective": {"@misc": "spacy-vwspr.Objective.v1"},
-        "keywords": None,
-        "pretrained": True,
-        "scorer": {"@scorers": "spacy-vwspr.TextcatScorer.v1"},
-    },
-    # Gold labels are reported, and have no weight in the choice of a checkpoint.
-    default_score_weights={"cats_score": 0.0},
-)
-def make_textcat(
-    nlp: Language,
-    name: str,
-    *,
-    model: Model[list[Doc], Floats2d],
-    objective: Objective,
-    keywords: dict[str, Any] | None,
-    pretrained: bool,
-    scorer: Callable[..., dict[str, Any]] | None,
-) -> "VwsprTextcat":
-    """Create a text classifier that learns from keywords and unlabelled reviews.
-
-    model (Model[list[Doc], Floats2d]): The encoder, which gives one logit for each label.
-    objective (Objective): The settings of the training objective.
-    keywords (Optional[dict]): Each label with its words or phrases.
-    pretrained (bool): Whether to answer with the starter model until trained.
-    scorer (Optional[Callable]): Reports on examples that have gold labels.
-    """
-    widen_tokenizer_cache(nlp)
-    own_keywords = None if keywords is None else Keywords.from_dict(keywords)
-    textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
-    if pretrained and keywords is None and textcat.ngrams is model:
-        ngram_layer.load_starter_weights(model)
-        textcat.cfg.update(labels=list(starter.LABELS), polarities=[-1.0, 1.0], trained=True)
-    return textcat
 
 
 class VwsprTextcat(TrainablePipe):
@@ -263,17 +224,23 @@ class VwsprTextcat(TrainablePipe):
         if self.trainer is not None:
             self.trainer.finish_step()
 
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> "VwsprTextcat":
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
         self._require_known_format(srsly.read_json(Path(path) / "cfg"))
         self.trainer = None
         super().from_disk(path, exclude=exclude)
         return self
 
-    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> "VwsprTextcat":
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
         self._require_known_format(srsly.json_loads(srsly.msgpack_loads(bytes_data)["cfg"]))
         self.trainer = None
         super().from_bytes(bytes_data, exclude=exclude)
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Left to multiprocessing, PyTorch would send each tensor as a file descriptor, and a
+        # transformer has more than a process can be started with. Training stays behind.
+        state = self.objective, self.scorer, self.cfg
+        return _unpickle, (self.vocab, self.name, pickle.dumps(self.model), *state)
 
     def require_trained(self) -> None:
         if not self.cfg["trained"]:
@@ -293,6 +260,60 @@ class VwsprTextcat(TrainablePipe):
                 f"'{self.name}' was saved by a newer spacy-vwspr (format {cfg['format']}). "
                 "Upgrade the package to load it."
             )
+
+
+# Below the class, since spaCy reads the annotations as it registers the factory.
+@Language.factory(
+    "vwspr_textcat",
+    assigns=["doc.cats", "doc._.expected_rating"],
+    default_config={
+        "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
+        "objective": {"@misc": "spacy-vwspr.Objective.v1"},
+        "keywords": None,
+        "pretrained": True,
+        "scorer": {"@scorers": "spacy-vwspr.TextcatScorer.v1"},
+    },
+    # Gold labels are reported, and have no weight in the choice of a checkpoint.
+    default_score_weights={"cats_score": 0.0},
+)
+def make_textcat(
+    nlp: Language,
+    name: str,
+    *,
+    model: Model[list[Doc], Floats2d],
+    objective: Objective,
+    keywords: dict[str, Any] | None,
+    pretrained: bool,
+    scorer: Callable[..., dict[str, Any]] | None,
+) -> VwsprTextcat:
+    """Create a text classifier that learns from keywords and unlabelled reviews.
+
+    model (Model[list[Doc], Floats2d]): The encoder, which gives one logit for each label.
+    objective (Objective): The settings of the training objective.
+    keywords (Optional[dict]): Each label with its words or phrases.
+    pretrained (bool): Whether to answer with the starter model until trained.
+    scorer (Optional[Callable]): Reports on examples that have gold labels.
+    """
+    widen_tokenizer_cache(nlp)
+    own_keywords = None if keywords is None else Keywords.from_dict(keywords)
+    textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
+    if pretrained and keywords is None and textcat.ngrams is model:
+        ngram_layer.load_starter_weights(model)
+        textcat.cfg.update(labels=list(starter.LABELS), polarities=[-1.0, 1.0], trained=True)
+    return textcat
+
+
+def _unpickle(
+    vocab: Vocab,
+    name: str,
+    model: bytes,
+    objective: Objective,
+    scorer: Callable[..., dict[str, Any]] | None,
+    cfg: dict[str, Any],
+) -> VwsprTextcat:
+    textcat = VwsprTextcat(vocab, pickle.loads(model), name, objective, scorer=scorer)
+    textcat.cfg = cfg
+    return textcat
 
 
 def _rules_of(nlp: Language | None) -> Rules:

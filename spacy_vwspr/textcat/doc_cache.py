@@ -1,13 +1,11 @@
 from collections.abc import Callable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc
 
-Value = TypeVar("Value")
 
-
-class DocCache(Generic[Value]):
+class DocCache[Value]:
     """Keeps what was worked out for a training Doc for as long as that Doc lives."""
 
     def __init__(self) -> None:

@@ -28,7 +28,7 @@ class NgramShim(PyTorchShim):
         self.table = None
         super().finish_update(optimizer)
 
-    def from_bytes(self, bytes_data: bytes) -> "NgramShim":
+    def from_bytes(self, bytes_data: bytes) -> NgramShim:
         self.table = None
         super().from_bytes(bytes_data)
         return self

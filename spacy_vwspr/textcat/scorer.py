@@ -20,7 +20,7 @@ class Confusion:
     counts: NDArray[np.int64]
 
     @classmethod
-    def of(cls, labels: Sequence[str], pairs: Iterable[tuple[str, str]]) -> "Confusion":
+    def of(cls, labels: Sequence[str], pairs: Iterable[tuple[str, str]]) -> Confusion:
         numbers = {label: number for number, label in enumerate(labels)}
         counts = np.zeros((len(labels), len(labels)), np.int64)
         for gold, predicted in pairs:
@@ -62,7 +62,7 @@ class Calibration:
     accuracy: NDArray[np.float64]
 
     @classmethod
-    def of(cls, confidence: NDArray[np.float64], is_right: NDArray[np.bool_]) -> "Calibration":
+    def of(cls, confidence: NDArray[np.float64], is_right: NDArray[np.bool_]) -> Calibration:
         bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
         _, groups, counts = np.unique(bins, return_inverse=True, return_counts=True)
         return cls(counts, *(np.bincount(groups, x) / counts for x in (confidence, is_right)))

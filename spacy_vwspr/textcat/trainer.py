@@ -137,7 +137,9 @@ class Trainer:
         priors = targets = np.log(smoothed, dtype=np.float32)
         if self._keyword_labels is not None:
             targets = self._keyword_labels.log_targets(weak_labels)
-        return list(map(_Evidence, priors, targets, map(self.opinion_model.encode, opinions)))
+        return list(
+            map(_Evidence, priors, targets, map(self.opinion_model.encode, opinions), strict=True)
+        )
 
     def _opinion_words(self, doc: Doc) -> list[OpinionWord]:
         if not doc.has_annotation("DEP"):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from spacy.vocab import Vocab
+lazy from sklearn.utils.extmath import randomized_svd
 
 from ..ngrams import Keys, Words, find_keys
 from ..text import split_words
@@ -32,7 +33,7 @@ class WordVectors:
     table: Table
 
     @classmethod
-    def from_corpus(cls, texts: Sequence[str], dimensions: int) -> "WordVectors":
+    def from_corpus(cls, texts: Sequence[str], dimensions: int) -> WordVectors:
         """Words that share reviews get similar vectors.
 
         Whole reviews set "great" apart from "awful", which stand in the same narrow windows.
@@ -41,7 +42,7 @@ class WordVectors:
         return cls(keys, _standardised(_factorise(_associations(presence), dimensions)))
 
     @classmethod
-    def from_vocab(cls, texts: Sequence[str], vocab: Vocab) -> "WordVectors":
+    def from_vocab(cls, texts: Sequence[str], vocab: Vocab) -> WordVectors:
         """The corpus's words with a pipeline's vectors, turned around where they are negated."""
         spellings = [split_words(text) for text in texts]
         words = Words.from_words(spellings)
@@ -101,8 +102,6 @@ def _associations(presence: csr_array) -> csr_array:
 
 
 def _factorise(matrix: csr_array, dimensions: int) -> Table:
-    # Imported here because spaCy loads this module with every pipeline.
-    from sklearn.utils.extmath import randomized_svd
 
     left, values, _ = randomized_svd(matrix.toarray(), dimensions, n_iter=4, random_state=0)
     # A tiny corpus has fewer dimensions to give.

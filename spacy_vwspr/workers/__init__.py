@@ -3,20 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tqdm import tqdm
 
 from ..errors import VwsprError
 from .local import map_locally
-from .ordering import Result, Shard
-
-if TYPE_CHECKING:
-    from .cluster import Cluster
+lazy from .cluster import Cluster
 
 __all__ = ["map_shards", "progress", "use_scheduler"]
 
-_cluster: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+_cluster: ContextVar[Cluster | None] = ContextVar("cluster", default=None)
 
 
 @contextmanager
@@ -26,12 +23,12 @@ def use_scheduler(address: str | None) -> Iterator[None]:
         yield
         return
     try:
-        from .cluster import Cluster
+        connect = Cluster.connect
     except ModuleNotFoundError as error:
         raise VwsprError(
             f"A scheduler needs Dask ({error}). Install this package with its 'dask' extra."
         ) from None
-    with Cluster.connect(address) as cluster:
+    with connect(address) as cluster:
         token = _cluster.set(cluster)
         try:
             yield
@@ -39,7 +36,7 @@ def use_scheduler(address: str | None) -> Iterator[None]:
             _cluster.reset(token)
 
 
-def map_shards(
+def map_shards[Shard, Result](
     function: Callable[[Shard], Result], shards: Iterable[Shard], *, threads: int | None = None
 ) -> Iterator[Result]:
     """Each shard's result, in order. Shards are drawn only a little ahead of the results.
@@ -52,6 +49,6 @@ def map_shards(
     return map_locally(function, shards, threads)
 
 
-def progress(step: str, reviews: int) -> "tqdm[Any]":
+def progress(step: str, reviews: int) -> tqdm[Any]:
     """A bar that shows only on a terminal."""
     return tqdm(total=reviews, desc=step, unit=" reviews", disable=None, leave=False)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -17,7 +17,7 @@ from distributed.comm import CommClosedError
 
 from ..errors import VwsprError
 from .local import is_on_gpu
-from .ordering import Result, Shard, in_order
+from .ordering import in_order
 
 CONNECT_SECONDS, WORKER_WAIT_SECONDS = 10, 120
 _POLL_SECONDS = 2
@@ -35,7 +35,7 @@ class Cluster:
 
     @classmethod
     @contextmanager
-    def connect(cls, address: str) -> Iterator["Cluster"]:
+    def connect(cls, address: str) -> Iterator[Cluster]:
         try:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -49,18 +49,17 @@ class Cluster:
             cluster._count_workers()
             yield cluster
 
-    def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+    def map[Shard, Result](
+        self, function: Callable[[Shard], Result], shards: Iterable[Shard]
+    ) -> Iterator[Result]:
         if is_on_gpu():
             raise VwsprError(
                 "A cluster's workers use CPUs. Give --gpu-id or --scheduler, not both."
             )
         try:
             # A task and not scattered data: the scheduler can make it again if its worker dies.
-            job = self.client.submit(_Job, pickle.dumps(function), pure=False)
-            # As bytes, so that Dask does not search users' data for its own keys and tasks.
-            tasks = (
-                self.client.submit(_run, job, pickle.dumps(shard), pure=False) for shard in shards
-            )
+            job = self.client.submit(_job_of, pickle.dumps(function), pure=False)
+            tasks = (self._submit(job, number, shard) for number, shard in enumerate(shards))
             for task in in_order(tasks, self._count_workers):
                 yield pickle.loads(self._result(task))
         except KilledWorker:
@@ -82,6 +81,15 @@ class Cluster:
                     "Give its scheduler and workers the same packages as this machine."
                 ) from None
             raise
+
+    def _submit(self, job: Future[_Job], number: int, shard: object) -> Future[bytes]:
+        """Deal the shards out in turn. Left to itself, Dask sends all to where the job lies."""
+        workers = sorted(self.client.nthreads())
+        turn = [workers[number % len(workers)]] if workers else None
+        # As bytes, so that Dask does not search users' data for its own keys and tasks.
+        return self.client.submit(
+            _run, job, pickle.dumps(shard), pure=False, workers=turn, allow_other_workers=bool(turn)
+        )
 
     def _result(self, task: Future[bytes]) -> bytes:
         result = None
@@ -124,7 +132,7 @@ class Cluster:
 
 
 class _Job:
-    """Dask keeps one on each worker until the map ends, so a worker loads the models once."""
+    """A function with its models, which a worker unpickles when it first needs them."""
 
     def __init__(self, payload: bytes) -> None:
         self.payload = payload
@@ -136,7 +144,13 @@ class _Job:
         return pickle.loads(self.payload)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Job, (self.payload,)
+        return _job_of, (self.payload,)
+
+
+@lru_cache(maxsize=1)
+def _job_of(payload: bytes) -> _Job:
+    """Dask drops a worker's copy whenever no shard waits there, and then sends it again."""
+    return _Job(payload)
 
 
 def _run(job: _Job, shard: bytes) -> bytes:

@@ -4,20 +4,26 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import chain, islice
+from multiprocessing.context import BaseContext
 from typing import Any
 
+lazy import torch
+lazy from joblib import cpu_count
+lazy from thinc.api import get_current_ops
+
 from ..errors import VwsprError
-from .ordering import Result, Shard, in_order
+from .ordering import in_order
 
 # In a worker process, the function that it was started for.
 _function: Callable[[Any], Any]
 
 
-def map_locally(
+def map_locally[Shard, Result](
     function: Callable[[Shard], Result], shards: Iterable[Shard], threads: int | None
 ) -> Iterator[Result]:
     shards = iter(shards)
@@ -30,8 +36,7 @@ def map_locally(
     if threads:
         pool, run = ThreadPoolExecutor(workers), function
     else:
-        # Where processes fork, as spaCy's own do, they start at once and share the models' memory.
-        pool, run = ProcessPoolExecutor(workers, initializer=_start, initargs=(function,)), _run
+        pool, run = ProcessPoolExecutor(workers, _context(), _start, (function,)), _run
     try:
         for task in in_order((pool.submit(run, shard) for shard in shards), lambda: workers):
             yield task.result()
@@ -45,20 +50,24 @@ def map_locally(
 
 
 def is_on_gpu() -> bool:
-    from thinc.api import get_current_ops
 
     return get_current_ops().device_type != "cpu"
 
 
 def _process_count() -> int:
-    from joblib import cpu_count
 
     # A GPU does not survive a fork.
     return 1 if is_on_gpu() else int(cpu_count())
 
 
+def _context() -> BaseContext:
+    """Forked workers start at once, share the models' memory, and do not run the caller's script
+    again. Forking is sound on Linux alone, and a program that asks to spawn is obeyed."""
+    may_fork = sys.platform == "linux" and multiprocessing.get_start_method(True) != "spawn"
+    return multiprocessing.get_context("fork" if may_fork else "spawn")
+
+
 def _start(function: Callable[[Any], Any]) -> None:
-    import torch
 
     global _function
     _function = function

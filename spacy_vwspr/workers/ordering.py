@@ -1,15 +1,10 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Shard = TypeVar("Shard")
-Result = TypeVar("Result")
-Task = TypeVar("Task")
 
 _TASKS_PER_WORKER = 3
 
 
-def in_order(tasks: Iterable[Task], count_workers: Callable[[], int]) -> Iterator[Task]:
+def in_order[Task](tasks: Iterable[Task], count_workers: Callable[[], int]) -> Iterator[Task]:
     """Draw, and so start, enough tasks to keep the workers busy while the oldest is awaited."""
     started: deque[Task] = deque()
     for task in tasks:

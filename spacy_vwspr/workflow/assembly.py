@@ -57,7 +57,7 @@ def _components(folder: Path) -> list[str]:
     meta = folder / "meta.json"
     try:
         return list(srsly.read_json(meta)["components"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         return []
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
+lazy from scipy.stats import spearmanr
 
 from ..corpus.reading import Corpus, Review
 from ..errors import VwsprError
@@ -30,7 +31,7 @@ class Evaluation:
     @classmethod
     def of(
         cls, labels: Sequence[str], gold: Sequence[str | None], scores: NDArray[np.float64]
-    ) -> "Evaluation":
+    ) -> Evaluation:
         rows = [row for row, label in enumerate(gold) if label is not None]
         pairs = [(str(gold[row]), labels[scores[row].argmax()]) for row in rows]
         is_right = np.array([truth == guess for truth, guess in pairs])
@@ -59,7 +60,6 @@ def _rank_correlation(
     ratings = label_ratings(labels)
     if len(ratings) < len(labels):
         return None
-    from scipy.stats import spearmanr
 
     pair = [ratings[label] for label in gold], scores @ [ratings[label] for label in labels]
     return float(spearmanr(*pair).statistic) if all(np.ptp(side) for side in pair) else None

@@ -5,7 +5,6 @@ from contextlib import nullcontext
 from functools import partial
 from itertools import chain, tee, zip_longest
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,6 @@ from ..supervision.ordinal import expected_rating, label_ratings
 from ..textcat import find_textcat
 from ..workers import map_shards, progress
 
-Results = TypeVar("Results", bound=Sized)
 # Either is a fraction of a second's work: for the n-grams alone, or with a parser or a network.
 _QUICK_SHARD_WORDS, _SLOW_SHARD_WORDS = 100_000, 8_000
 # Past this many, new words are forgotten after their shard, so that memory stays level.
@@ -42,7 +40,7 @@ def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
     return np.asarray(find_textcat(nlp).predict_texts(texts, nlp.make_doc), np.float64)
 
 
-def map_texts(
+def map_texts[Results: Sized](
     nlp: Language,
     function: Callable[[list[str]], Results],
     texts: Iterable[str],
@@ -62,7 +60,7 @@ def map_texts(
             yield results
 
 
-def _forgetting(
+def _forgetting[Results](
     nlp: Language, function: Callable[[list[str]], Results], texts: list[str]
 ) -> Results:
     with nlp.memory_zone() if len(nlp.vocab) > _MAX_LEXEMES else nullcontext():

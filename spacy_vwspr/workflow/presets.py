@@ -26,7 +26,7 @@ class Preset:
     path: Path
 
     @classmethod
-    def named(cls, name: str) -> "Preset":
+    def named(cls, name: str) -> Preset:
         folder = Path(str(files("spacy_vwspr.configs")))
         names = sorted(path.stem for path in folder.glob("*.cfg"))
         if name not in names:

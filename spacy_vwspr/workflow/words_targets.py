@@ -100,7 +100,7 @@ class ModelScore:
     measure: Measure
 
     @classmethod
-    def of(cls, nlp: Language, model: str, label: str | None) -> "ModelScore":
+    def of(cls, nlp: Language, model: str, label: str | None) -> ModelScore:
         textcat = find_textcat(nlp)
         labels, polarities = list(textcat.labels), np.array(textcat.cfg["polarities"])
         if label is None and polarities.any():
