@@ -61,7 +61,7 @@ class Tables:
         source, rows = self.read(corpus), []
         for nlp in models:
             scores = score_texts(nlp, source.texts)
-            result = Evaluation.of(find_textcat(nlp).labels, source.labels, scores)
+            result = Evaluation(find_textcat(nlp).labels).add(source.labels, scores)
             rows.append(
                 [result.confusion.macro_f1, result.calibration.error, scores.argmax(1).mean()]
             )
@@ -169,7 +169,7 @@ class Tables:
                     for nlp in self.models(source.name, setting, keywords):
                         textcat, scores = find_textcat(nlp), score_texts(nlp, source.texts)
                         expected = scores @ np.array(textcat.cfg["polarities"])
-                        f1 = Evaluation.of(textcat.labels, gold, scores).confusion.macro_f1
+                        f1 = Evaluation(textcat.labels).add(gold, scores).confusion.macro_f1
                         figures.append([f1, spearmanr(expected, source.ratings).statistic])
                     yield [keywords, setting, *np.mean(figures, axis=0)]
 

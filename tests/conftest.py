@@ -3,6 +3,7 @@
 import csv
 import io
 import logging
+import multiprocessing
 import os
 import shutil
 import signal
@@ -84,6 +85,13 @@ def python():
         return done.stdout
 
     return run
+
+
+@pytest.fixture(params=["fork", "forkserver", "spawn"])
+def start_method(request):
+    if request.param not in multiprocessing.get_all_start_methods():
+        pytest.skip(f"This system cannot {request.param}")
+    return request.param
 
 
 @pytest.fixture(scope="session")

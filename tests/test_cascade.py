@@ -1,7 +1,6 @@
 """The accuracy preset. Most tests use a tiny random transformer, which needs no download."""
 
 import json
-import multiprocessing
 import pickle
 import shutil
 
@@ -124,10 +123,9 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_two_processes_with_a_deep_transformer(python, saved, method, tmp_path):
+def test_two_processes_with_a_deep_transformer(python, saved, start_method, tmp_path):
     (tmp_path / "run.py").write_text(IN_TWO_PROCESSES)
-    assert python(tmp_path / "run.py", method, saved, OMP_NUM_THREADS="2") == "True True\n"
+    assert python(tmp_path / "run.py", start_method, saved, OMP_NUM_THREADS="2") == "True True\n"
 
 
 def test_a_long_review_is_read_whole(saved, texts):

@@ -96,13 +96,13 @@ def kill_once(is_ready, *args):
 def test_a_killed_predict_leaves_the_earlier_output(texts, tmp_path):
     source, output = tmp_path / "in.json", tmp_path / "out.csv"
     source.write_text(json.dumps(100 * texts))
-    output.write_text("earlier")
+    output.write_text("text,predicted_label")
 
     def is_writing():
         return any(path.stat().st_size for path in tmp_path.glob(".out.csv.*/out.csv"))
 
     kill_once(is_writing, "predict", "starter", source, "-o", output)
-    assert output.read_text() == "earlier"
+    assert output.read_text() == "text,predicted_label"
 
 
 def test_a_killed_train_leaves_the_earlier_model_and_resumes(
@@ -111,7 +111,7 @@ def test_a_killed_train_leaves_the_earlier_model_and_resumes(
     output = shutil.copytree(model_dir, tmp_path / "model")
     (output / "report.html").write_text("mine")
     before = snapshot(output)
-    parsed = tmp_path / ".model.vwspr-work" / "train"
+    parsed = tmp_path / ".model.vwspr-work" / "work" / "train"
     kill_once(parsed.exists, "train", examples_path, "-o", output, "--no-teacher")
     assert snapshot(output) == before
 

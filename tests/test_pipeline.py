@@ -1,7 +1,6 @@
 """The plugin among spaCy's own machinery: entry points, saving, and other processes."""
 
 import json
-import multiprocessing
 import pickle
 import shutil
 from importlib.metadata import distribution
@@ -79,10 +78,12 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
-def test_two_processes_after_training(python, examples_path, method, tmp_path):
+def test_two_processes_after_training(python, examples_path, start_method, tmp_path):
     (tmp_path / "run.py").write_text(IN_TWO_PROCESSES)
-    assert python(tmp_path / "run.py", method, examples_path, OMP_NUM_THREADS="2") == "True 100\n"
+    assert (
+        python(tmp_path / "run.py", start_method, examples_path, OMP_NUM_THREADS="2")
+        == "True 100\n"
+    )
 
 
 def test_a_saved_pipeline_holds_no_word_of_the_corpus(vwspr, texts, tmp_path):

@@ -74,6 +74,41 @@ def test_parquet_keeps_its_types(vwspr, tmp_path):
     assert parquet.read_table(tmp_path / "out.parquet", columns=table.column_names).equals(table)
 
 
+def test_times_in_nanoseconds_come_back(vwspr, tmp_path):
+    exact = pa.array([1_700_000_000_123_456_789, None], pa.timestamp("ns", "UTC"))
+    table = pa.table(
+        {"text": ["Good", "Bad"], "at": exact, "took": exact.cast("int64").cast(pa.duration("ns"))}
+    )
+    parquet.write_table(table, tmp_path / "in.parquet")
+    for name in ("out.parquet", "out.csv"):
+        vwspr("predict", "starter", tmp_path / "in.parquet", "-o", tmp_path / name)
+    assert parquet.read_table(tmp_path / "out.parquet", columns=table.column_names).equals(table)
+    assert "22:13:20.123456789" in (tmp_path / "out.csv").read_text("utf8")
+
+
+def test_cells_written_to_xlsx_look_as_they_did(vwspr, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["text", "zip", "share", "day", "took", "paid", "page"])
+    day, took = datetime.datetime(2026, 5, 1), datetime.timedelta(hours=30)
+    book.active.append(["Good\nroom", 2134, 0.25, day, took, True, "open"])
+    for place, code in {"B2": "00000", "C2": "0%", "D2": "d mmm yy"}.items():
+        book.active[place].number_format = code
+    book.active["G2"].hyperlink = "https://example.com/1"
+    book.save(tmp_path / "in.xlsx")
+    vwspr("predict", "starter", tmp_path / "in.xlsx", "-o", tmp_path / "out.xlsx")
+    before, after = (
+        [(c.value, c.number_format, c.hyperlink and c.hyperlink.target) for c in sheet[2][:7]]
+        for sheet in (book.active, openpyxl.load_workbook(tmp_path / "out.xlsx").active)
+    )
+    assert after == before
+
+
+def test_json_output_is_valid_json(predict):
+    rows = [{"text": "Good", "a": float("inf"), "b": {"c": [float("nan"), 1]}}]
+    row = json.loads(predict(rows, "out.jsonl").read_text(), parse_constant=pytest.fail)
+    assert (row["a"], row["b"]) == (None, {"c": [None, 1]})
+
+
 def test_a_column_is_never_overwritten(predict):
     rows = [{"text": "Good", "Predicted_Label": "mine"}]
     assert not predict(rows, "out.jsonl", fails="--prefix").exists()
@@ -102,6 +137,6 @@ def test_evaluate_agrees_with_scikit_learn(vwspr, examples_path, tmp_path):
 
 def test_a_column_that_holds_no_labels_need_not_stop_the_project(vwspr, tmp_path):
     (tmp_path / "in.csv").write_text("text,class\nA great flight,economy\n")
-    vwspr("evaluate", "starter", tmp_path / "in.csv", fails="Row 2 has the label 'economy'")
+    vwspr("evaluate", "starter", tmp_path / "in.csv", fails="Row 2 has 'economy'")
     result = vwspr("evaluate", "starter", tmp_path / "in.csv", "--allow-unlabelled")
     assert "100.0% positive" in result.out

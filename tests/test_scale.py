@@ -13,6 +13,7 @@ import psutil
 import pytest
 import spacy
 
+from spacy_vwspr.corpus.parsing import parse_texts
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.corpus.sampling import REVIEW_OVERHEAD, training_sample
 from spacy_vwspr.errors import VwsprError
@@ -88,6 +89,18 @@ def test_predictions_do_not_depend_on_the_workers(
     rows = [json.loads(line) for line in several.splitlines()]
     docs = trained.pipe(row["review"] for row in rows)
     assert [row["score_positive"] for row in rows] == [doc.cats["positive"] for doc in docs]
+
+
+def test_a_very_long_review_is_parsed_in_pieces(parser, monkeypatch):
+    lengths, pipe = [], parser.pipe
+    monkeypatch.setattr(
+        parser, "pipe", lambda texts, **k: pipe((lengths.append(len(t)) or t for t in texts), **k)
+    )
+    texts = ["A rude waiter.", 1500 * "The soup was cold. " + "The end was lovely.", "Fine."]
+    docs = parse_texts(parser, texts)
+    assert [doc.text for doc in docs] == texts
+    assert docs[1]._.opinion_words == 1500 * ["cold"] + ["lovely"]
+    assert max(lengths) < len(texts[1])
 
 
 def test_a_sample_is_fair_to_order_length_and_repeats():

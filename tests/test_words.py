@@ -209,6 +209,18 @@ def test_copied_reviews_are_not_tested_on_themselves(words, open_page):
     assert open_page(words(short, *RATED, "--related", "film").page).locator("#weak").count() == 1
 
 
+@pytest.mark.parametrize("related", [[], ["--related", "id"]])
+def test_copies_stay_together_whatever_the_groups_sizes(words, open_page, related):
+    chance = random.Random(0)
+    originals = [
+        {"text": f"{'so ' * 8} word{n}", "rating": chance.randint(1, 5), "kind": "ABB"[n % 3]}
+        for n in range(45)
+    ]
+    rows = with_column(originals * 8, "id", lambda number, _: number)
+    rows = with_column(rows, "text", lambda number, row: row["text"] + "!" * (number // 45))
+    assert open_page(words(rows, *GROUPED, *related).page).locator("#weak").count() == 1
+
+
 def test_users_text_stays_text(words, rows, open_page):
     names = {"Meals": "<script>alert(1)</script>", "Drinks": "=1+1", "Tents": "{{ 7 * 7 }}\x1b[2J"}
     result = words(with_column(rows, "kind", lambda _, row: names[row["kind"]]), *GROUPED)
@@ -221,7 +233,7 @@ def test_users_text_stays_text(words, rows, open_page):
 @pytest.mark.parametrize(
     ("column", "value_of", "args", "message"),
     [
-        (None, None, [], "Give either --target 'rating'"),
+        (None, None, [], "Give either --target rating"),
         (None, None, [*RATED, "--model", "starter"], "Give either --target"),
         (None, None, ["--target", "stars"], "has no column 'stars'"),
         (None, None, [*RATED, "--group", "id"], "looks like an id"),

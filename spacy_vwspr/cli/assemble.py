@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Argument
 
 from ..defaults import DEFAULT_PARSER
+from ..files import work_folder
 from .options import Parser, PipelineOutput
 lazy from ..workflow import assembly
 lazy from ..workflow.loading import load_pipeline
@@ -15,5 +16,7 @@ def assemble(
 ) -> None:
     """Join a parser and the extractor to a classifier from `spacy train`."""
 
-    assembly.assemble(load_pipeline(classifier, parse=False), output, parser)
+    trained = load_pipeline(classifier, parse=False)
+    with work_folder(output):
+        assembly.assemble(trained, output, parser)
     print(f"Saved the pipeline to {output}.")

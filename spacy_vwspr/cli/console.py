@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import signal
 import sys
 import warnings
@@ -10,13 +11,16 @@ from typing import Any
 
 import typer
 
-from ..errors import VwsprError
+from ..errors import VwsprError, as_flags
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def run(command: typer.Typer | Callable[..., None]) -> None:
     logger = logging.getLogger("spacy_vwspr")
     logger.setLevel(logging.INFO)
     logger.handlers = [logging.StreamHandler()]
+    logger.handlers[0].setFormatter(_Formatter())
     warnings.formatwarning = _format_warning
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
@@ -27,11 +31,13 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
     try:
         app()
     except VwsprError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {_for_terminal(error)}")
+    except MemoryError:
+        sys.exit("Error: This machine ran out of memory. Free some, or split the input.")
     except OSError as error:
         place = f" at {os.fsdecode(error.filename)}" if error.filename else ""
         remedy = "Check the path, its permissions and free space."
-        sys.exit(f"Error: {error.strerror or error}{place}. {remedy}")
+        sys.exit(inert(f"Error: {error.strerror or error}{place}. {remedy}"))
 
 
 def _stop(number: int, _: object) -> None:
@@ -42,17 +48,35 @@ def _stop(number: int, _: object) -> None:
 
 
 def _format_warning(message: Warning | str, *_: Any, **__: Any) -> str:
-    return f"Warning: {message}\n"
+    return f"Warning: {_for_terminal(message)}\n"
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _for_terminal(record.getMessage())
+
+
+def _for_terminal(message: object) -> str:
+    return inert(as_flags(str(message)))
+
+
+def inert(text: str) -> str:
+    """With the control characters that a terminal would obey spelt out."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(*lines: str) -> None:
+    """Print lines that hold a user's text."""
+    print(*map(inert, lines), sep="\n")
 
 
 def one_line(text: str, width: int) -> str:
-    """A user's text, without the control characters that a terminal would obey."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in text[: 4 * width]).split())
+    text = inert(" ".join(text[: 4 * width].split()))
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
 def print_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
-    lines = [[str(cell) for cell in row] for row in (header, *rows)]
+    lines = [[inert(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     print()
     for line in lines:

@@ -1,23 +1,38 @@
-import json
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..files import require_file_output, write_text
-from .console import one_line, print_table
-from .options import Cascade, CorpusPath, GpuId, LabelColumn, Model, Scheduler, TextColumns
+from ..files import require_text_output, write_text
+from .console import one_line, print_table, say
+from .options import (
+    Cascade,
+    CorpusPath,
+    Encoding,
+    GpuId,
+    LabelColumn,
+    LabelScale,
+    Model,
+    Scheduler,
+    Sheet,
+    TextColumns,
+)
 lazy from ..corpus.reading import Corpus
-lazy from ..textcat import find_textcat
+lazy from ..corpus.writing import as_json
 lazy from ..workers import use_scheduler
-lazy from ..workflow.evaluation import Evaluation, evaluate_file
+lazy from ..workflow.evaluation import Evaluation, Labelled, evaluate_corpus
 lazy from ..workflow.loading import load_pipeline
+lazy from ..workflow.prediction import score_texts
 
 
 def evaluate(
     model: Model,
     corpus: CorpusPath,
     text_columns: TextColumns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    label_scale: LabelScale = None,
     label_column: LabelColumn = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Also write JSON here.")] = None,
     examples: Annotated[int, Option(min=0, help="Also show this many predictions.")] = 0,
@@ -30,27 +45,25 @@ def evaluate(
 ) -> None:
     """Score a pipeline against gold labels: macro-F1, each class, and the confusion matrix."""
 
-    if output is not None:
-        require_file_output(output, corpus)
-    source = Corpus(corpus, text_columns or [])
+    reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     nlp = load_pipeline(model, parse=False, cascade=cascade, gpu_id=gpu_id)
-    labels = find_textcat(nlp).labels
+    source = Labelled.read(nlp, reviews, label_column, label_scale, required=not allow_unlabelled)
+    if output is not None:
+        require_text_output(output, [corpus], '"predicted_shares"')
+    source.announce()
     with use_scheduler(scheduler):
-        result, reviews, scores = evaluate_file(
-            nlp, source, label_column, require_gold=not allow_unlabelled
-        )
-    predicted = scores.argmax(axis=1)
-    shares = {label: float((predicted == i).mean()) for i, label in enumerate(labels)}
-    if result is not None:
+        result = evaluate_corpus(nlp, source)
+    metrics = result.to_dict() | {"input": source.account()}
+    if result.scored:
         _print_scores(result)
-    print("Predicted:", ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
-    if examples:
-        shown = zip(reviews[:examples], predicted, scores.max(axis=1), strict=False)
-        rows = [(labels[best], f"{score:.2f}", one_line(r.text, 70)) for r, best, score in shown]
+    shares = metrics["predicted_shares"]
+    say("Predicted: " + ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
+    if texts := [review.text for review in islice(reviews.with_text(), examples)]:
+        shown = zip(texts, score_texts(nlp, texts), strict=True)
+        rows = [(result.labels[s.argmax()], f"{s.max():.2f}", one_line(t, 70)) for t, s in shown]
         print_table(("prediction", "score", "review"), rows)
     if output is not None:
-        metrics = (result.to_dict() if result else {}) | {"predicted_shares": shares}
-        write_text(output, json.dumps(metrics, indent=2) + "\n")
+        write_text(output, as_json(metrics, indent=2) + "\n")
 
 
 def _print_scores(result: Evaluation) -> None:

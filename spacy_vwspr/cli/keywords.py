@@ -3,12 +3,13 @@ from typing import Annotated
 
 from typer import Option
 
-from ..files import require_file_output, write_text
-from .console import print_table
-from .options import CorpusPath, KeywordsFile, TextColumns
+from ..files import require_text_output, write_text
+from .console import print_table, say
+from .options import CorpusPath, Encoding, KeywordsFile, Sheet, TextColumns
 lazy from ..corpus.reading import Corpus
+lazy from ..corpus.survey import survey
 lazy from ..supervision.advice import Advice, advise
-lazy from ..supervision.keywords import Keywords
+lazy from ..supervision.keywords import KEYWORDS_ADVICE, Keywords
 lazy from ..supervision.language import require_english
 
 
@@ -16,6 +17,8 @@ def keywords(
     corpus: CorpusPath,
     keywords: KeywordsFile = None,
     text_columns: TextColumns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write the keywords and suggestions here.")
     ] = None,
@@ -23,14 +26,18 @@ def keywords(
 ) -> None:
     """Show how keywords fit a corpus, and suggest more."""
 
-    if output is not None:
-        require_file_output(output, corpus)
     given = Keywords.from_file(keywords)
-    texts = Corpus(corpus, text_columns or []).texts()
-    require_english(texts, corpus)
-    advice = advise(texts, given, suggestions)
+    given.require_fitting_names()
+    reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
+    size = survey(reviews)
+    reviews.require_text()
+    require_english(size.sample, reviews)
+    if output is not None:
+        require_text_output(output, [corpus, keywords], KEYWORDS_ADVICE)
+    reviews.announce()
+    advice = advise((r.text for r in reviews.with_text()), size.words, given, suggestions)
     _print_coverage(advice)
-    print(f"\n{advice.to_yaml()}", end="")
+    say("", *advice.to_yaml().splitlines())
     if output is not None:
         write_text(output, advice.to_yaml())
         print(f"\nWrote the keywords file {output}.")
@@ -54,8 +61,8 @@ def _print_coverage(advice: Advice) -> None:
     )
     print(f"Conflicts: {advice.conflicted:,} reviews hold keywords of more than one class.")
     for first, second, count in advice.clashes[:5]:
-        print(f"  {first} + {second}: {count:,}")
+        say(f"  {first} + {second}: {count:,}")
     if unseen := [item.phrase for item in advice.coverage if not item.count]:
-        print(f"Never occur: {', '.join(unseen)}")
+        say(f"Never occur: {', '.join(unseen)}")
     if misleading := [item.phrase for item in advice.coverage if item.is_misleading]:
-        print(f"Found mostly in reviews of another class: {', '.join(misleading)}")
+        say(f"Found mostly in reviews of another class: {', '.join(misleading)}")

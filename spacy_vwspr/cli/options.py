@@ -9,13 +9,20 @@ CorpusPath = Annotated[
     Path,
     Argument(
         metavar="CORPUS",
-        help="Reviews: CSV, TSV, xlsx, JSON, JSON Lines, Parquet, text or DocBin, or a folder.",
+        help="Reviews: CSV, TSV, xlsx, xls, ods, JSON, JSON Lines, Parquet, text or DocBin, a "
+        "folder, or - for standard input.",
     ),
 ]
 Model = Annotated[str, Argument(help="A folder from `vwspr train`, a package, or 'starter'.")]
 TextColumns = Annotated[
     list[str] | None,
     Option("--text-column", help="The column of reviews. Repeat it to join a title and a body."),
+]
+Encoding = Annotated[str | None, Option(help="The file's encoding, such as cp1252.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook that holds the reviews.")]
+LabelScale = Annotated[
+    str | None,
+    Option(metavar="LOW-HIGH", help="The scale of the ratings, such as 0-2 or 1-10; or nps."),
 ]
 LabelColumn = Annotated[str | None, Option(help="The column of gold labels or star ratings.")]
 KeywordsFile = Annotated[

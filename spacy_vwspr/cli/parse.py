@@ -7,11 +7,13 @@ from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
 from .options import (
     Cache,
     CorpusPath,
+    Encoding,
     KeywordsFile,
     MaxWords,
     Parser,
     PresetName,
     Scheduler,
+    Sheet,
     Teacher,
     TextColumns,
 )
@@ -25,6 +27,8 @@ def parse(
     output: Annotated[Path, Option("--output", "-o", help="The folder for the parsed corpus.")],
     keywords: KeywordsFile = None,
     text_columns: TextColumns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     preset: PresetName = DEFAULT_PRESET,
     teacher: Teacher = None,
     parser: Parser = DEFAULT_PARSER,
@@ -34,7 +38,7 @@ def parse(
 ) -> None:
     """Check and parse a corpus, for `spacy train`."""
 
-    source = Corpus(corpus, text_columns or [])
+    source = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     with use_scheduler(scheduler):
         prepare_corpus(
             source,

@@ -4,9 +4,18 @@ from typing import Annotated
 
 from typer import Option
 
-from .options import Cascade, CorpusPath, GpuId, Model, Scheduler, TextColumns
+from .options import (
+    Cascade,
+    CorpusPath,
+    Encoding,
+    GpuId,
+    Model,
+    Scheduler,
+    Sheet,
+    TextColumns,
+)
 lazy from ..corpus.reading import Corpus
-lazy from ..corpus.writing import require_table_output
+lazy from ..corpus.writing import require_table_name
 lazy from ..workers import use_scheduler
 lazy from ..workflow.loading import load_pipeline
 lazy from ..workflow.prediction import predict_file
@@ -22,6 +31,8 @@ def predict(
         ),
     ] = Path("-"),
     text_columns: TextColumns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     opinion_words: Annotated[
         bool, Option("--opinion-words", help="Add the opinion words. Parsing is far slower.")
     ] = False,
@@ -34,8 +45,8 @@ def predict(
 
     target = None if output == Path("-") else output
     if target is not None:
-        require_table_output(target, corpus)
-    reviews = Corpus(corpus, text_columns or [])
+        require_table_name(target)
+    reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     nlp = load_pipeline(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id)
     with use_scheduler(scheduler):
         count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)

@@ -5,12 +5,23 @@ from typer import Option
 
 from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
-from ..files import require_file_output, write_text
+from ..files import require_text_output, write_text
 from .console import one_line, print_table
-from .options import Cache, CorpusPath, Parser, Scheduler, TextColumns
+from .options import (
+    Cache,
+    CorpusPath,
+    Encoding,
+    LabelScale,
+    Parser,
+    Scheduler,
+    Sheet,
+    TextColumns,
+)
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.writing import require_table_output
+lazy from ..report.rendering import PAGE_MARK
 lazy from ..report.words_page import render_words
+lazy from ..supervision.keywords import KEYWORDS_ADVICE
 lazy from ..workers import use_scheduler
 lazy from ..workflow.words import Findings, find_words
 lazy from ..workflow.words_reading import read_word_data
@@ -37,6 +48,9 @@ def words(
         Path | None, Option(help="Also write the stable words as keywords for `vwspr train`.")
     ] = None,
     text_columns: TextColumns = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    label_scale: LabelScale = None,
     opinion_words: Annotated[
         bool, Option("--opinion-words", help="Use opinion words only. This parses every review.")
     ] = False,
@@ -61,11 +75,12 @@ def words(
     page, table = _check_outputs(corpus, output, table, keywords_output)
     with use_scheduler(scheduler):
         data = read_word_data(
-            Corpus(corpus, text_columns or []),
+            Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet),
             group=group,
             target=target,
             model=model,
             label=label,
+            label_scale=label_scale,
             related=related,
             merge_small=merge_small,
             opinions_only=opinion_words,
@@ -91,10 +106,10 @@ def _check_outputs(
     if page.suffix.lower() not in (".html", ".htm"):
         raise VwsprError(f"End the name of the page {page} in .html. The table's name is --table.")
     table = table or page.with_name(f"{page.stem}_table.csv")
-    require_file_output(page, corpus)
-    require_table_output(table, corpus)
+    require_text_output(page, [corpus], PAGE_MARK)
+    require_table_output(table, [corpus], "mostly_after")
     if keywords is not None:
-        require_file_output(keywords, corpus)
+        require_text_output(keywords, [corpus], KEYWORDS_ADVICE)
         if keywords.resolve() in (page.resolve(), table.resolve()):
             raise VwsprError(f"{keywords} is named for two outputs. Give the keywords another.")
     return page, table

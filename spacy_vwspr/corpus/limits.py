@@ -1,15 +1,16 @@
 """How much input is accepted. docs/limits.md states the same figures."""
 
-from pathlib import Path
-
 from ..errors import VwsprError
 
 # The same as spaCy's own `max_length`.
 MAX_TEXT_CHARS = 1_000_000
 MAX_ROW_CHARS = 8_000_000
+MAX_COLUMNS = 16_384
 MAX_FILE_BYTES = 4_000_000_000
-# For formats that cannot be streamed.
+# For formats that are held in memory, whole or in part.
 MAX_WHOLE_FILE_BYTES = 500_000_000
+# As Python's objects, a JSON document takes up to twenty times its size.
+MAX_JSON_DOCUMENT_CHARS = 150_000_000
 
 
 def too_long(what: str, limit: int) -> VwsprError:
@@ -18,8 +19,8 @@ def too_long(what: str, limit: int) -> VwsprError:
     )
 
 
-def too_large(path: Path, limit: int = MAX_FILE_BYTES) -> VwsprError:
+def too_large(source: object, limit: int) -> VwsprError:
     return VwsprError(
-        f"{path} unpacks to more than the limit of {limit // 10**6:,} MB for its format. "
+        f"{source} unpacks to more than the limit of {limit // 10**6:,} MB for its format. "
         "Split it into smaller files."
     )

@@ -15,16 +15,19 @@ from thinc.api import NumpyOps
 from threadpoolctl import threadpool_limits
 
 from ..errors import VwsprError
-from ..files import atomic_path, digest, fingerprint
+from ..files import cache_entry, digest, fingerprint
 from ..text import clean
 from ..workers import map_shards, progress
 from .limits import MAX_TEXT_CHARS
 from .sampling import count_words, sample_within, split_shards
-from .shards import FORMAT_VERSION, write_shards
+from .shards import FORMAT_VERSION, is_whole_shard, write_shards
 
 # The rules read tags and dependencies only.
 UNUSED_COMPONENTS = ["ner", "senter", "lemmatizer"]
 _SHARD_WORDS = 40_000
+_PIECE_CHARS = 20_000
+# Up to the last end of a sentence or, failing that, of a word.
+_PIECE = re.compile("|".join(rf".{{1,{_PIECE_CHARS}}}{end}" for end in ("$", "[.!?] ", " ", "")))
 _LONG_RUN = re.compile(r"\S{200}(?=\S)")
 
 logger = logging.getLogger(__name__)
@@ -61,14 +64,14 @@ def parse_corpus(
         group = (text for text in texts if (text in sampled) == parse)
         for shard in split_shards(group, count_words, _SHARD_WORDS * (1 if parse else 10)):
             paths.append(cache / f"{digest(FORMAT_VERSION, version, parse, shard)}.spacy")
-            if not paths[-1].exists():
+            if not is_whole_shard(paths[-1]):
                 missing[paths[-1]] = shard, parse
     if missing:
         results = map_shards(partial(parse_shard, _load_parser(parser)), missing.values())
         total = sum(len(shard) for shard, _ in missing.values())
         with progress("Parsing", total) as bar:
             for stored, (path, (shard, _)) in zip(results, missing.items(), strict=True):
-                with atomic_path(path) as scratch:
+                with cache_entry(path) as scratch:
                     scratch.write_bytes(stored)
                 bar.update(len(shard))
     write_shards(paths, output, parser)
@@ -84,7 +87,19 @@ def parse_shard(nlp: Language, shard: tuple[list[str], bool]) -> bytes:
 def parse_texts(nlp: Language, texts: Iterable[str], disable: Sequence[str] = ()) -> list[Doc]:
     # One thread: there is a worker for each core, and rounding must be the same on all of them.
     with threadpool_limits(1, user_api="blas"):
-        return list(nlp.pipe(texts, batch_size=32, disable=disable))
+        texts = list(texts)
+        usual = (text for text in texts if len(text) <= _PIECE_CHARS)
+        docs = nlp.pipe(usual, batch_size=32, disable=disable)
+        return [
+            next(docs) if len(text) <= _PIECE_CHARS else _parse_in_pieces(nlp, text, disable)
+            for text in texts
+        ]
+
+
+def _parse_in_pieces(nlp: Language, text: str, disable: Sequence[str]) -> Doc:
+    """Whole, the longest review would take the parser gigabytes."""
+    docs = nlp.pipe(_PIECE.findall(text), batch_size=1, disable=disable)
+    return Doc.from_docs(list(docs), ensure_whitespace=False)
 
 
 def streamline(nlp: Language) -> Language:

@@ -1,129 +1,161 @@
 """The one reader of users' reviews, behind every command."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ..errors import VwsprError
-from .columns import Row, find_label_column, find_text_column, is_blank, match_column
-from .formats import Table, open_tables
-from .gold import resolve_gold
+from .cells import has_text
+from .choosing import choose
+from .columns import Column
+from .decoding import format_suffix
+from .formats import open_file, open_tables
 from .limits import MAX_TEXT_CHARS, too_long
+from .names import listed, match_column
+from .parquet import arrow_schema
 from .sampling import training_sample
-
-_SAMPLE_ROWS = 200
+from .table import Look, Row
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(NamedTuple):
     """A row of the user's file, untouched. `text` is empty if the row has none."""
 
     number: int
     row: Row
     text: str
+    looks: Mapping[str, Look]
 
 
 class Corpus:
-    """The reviews in a file or folder. Each iteration streams them afresh.
+    """The reviews in a file or folder, or with "-" on standard input. Each iteration streams them.
 
     text_columns: The columns to read, joined in this order. By default, the plain one.
+    encoding, sheet: Settle what the reader cannot tell.
     """
 
-    def __init__(self, path: Path, text_columns: Sequence[str] = ()) -> None:
-        self.path = path
+    def __init__(
+        self,
+        path: Path,
+        text_columns: Sequence[str] = (),
+        *,
+        encoding: str | None = None,
+        sheet: str | None = None,
+    ) -> None:
         # The project passes its unset variables as empty names.
         self.named_columns = [name for name in text_columns if name]
-        usable: dict[int, list[str]] = {}
-        errors = []
-        tables = open_tables(path, self.named_columns)
-        for number, table in enumerate(tables):
-            try:
-                usable[number] = self._choose_text_columns(table)
-            except VwsprError as error:
-                errors.append(error)
-        if len(usable) > 1:
-            sheets = " and ".join(str(number + 1) for number in usable)
-            raise VwsprError(f"Sheets {sheets} of {path} all hold text. Save the reviews on one.")
-        if not usable:
-            raise max(errors, key=lambda error: len(str(error)))
-        [(self._sheet, self.text_columns)] = usable.items()
-        self.header = tables[self._sheet].header
-        self._unread: Table | None = tables[self._sheet]
+        self.path, self._file = path, open_file(path, encoding or None)
+        tables = open_tables(self._file, self.named_columns)
+        self._choice = choose(tables, self, self.named_columns, sheet or None)
+        self._table = self._choice.table
+        self.columns = self._choice.columns
+        self.text_columns = [column.name for column in self._choice.text]
+        self.header = self._table.header
+        self.sheets_left = [t.sheet for t in tables if t.header and t.sheet != self._table.sheet]
+        # Known once the whole file has been read.
+        self.rows = self.rows_without_text = 0
+
+    def __str__(self) -> str:
+        return self._file.name
 
     def __iter__(self) -> Iterator[Review]:
-        table = self._unread or open_tables(self.path, self.named_columns)[self._sheet]
-        self._unread = None
-        for number, row in table.rows:
-            text = self._text(number, row)
+        rows = without_text = 0
+        [first, *others] = self._choice.text
+        key = first.path[0] if len(first.path) == 1 and not others else None
+        for number, row, looks in self._table.read():
+            text = row.get(key)  # type: ignore[arg-type]
+            if not (type(text) is str and text.isascii() and has_text(text)):
+                text = self._text(number, row)
+                without_text += not text
             if len(text) > MAX_TEXT_CHARS:
-                raise too_long(f"The text in row {number} of {self.path}", MAX_TEXT_CHARS)
-            yield Review(number, row, text)
-
-    def reviews_with_text(self) -> list[Review]:
-        return list(self.with_text(self))
-
-    def with_text(self, reviews: Iterable[Review]) -> Iterator[Review]:
-        rows = kept = 0
-        for review in reviews:
+                raise too_long(f"The text in row {number} of {self}", MAX_TEXT_CHARS)
             rows += 1
-            if review.text:
-                kept += 1
-                yield review
-        if not kept:
-            raise VwsprError(f"No row of {self.path} has text in {self.text_columns}.")
-        if kept < rows:
-            logger.info("%d of the %d rows have no text.", rows - kept, rows)
+            yield Review(number, row, text, looks)
+        self.rows, self.rows_without_text = rows, without_text
+
+    def with_text(self) -> Iterator[Review]:
+        yield from (review for review in self if review.text)
+        self.require_text()
+
+    def require_text(self) -> None:
+        if self.rows == self.rows_without_text:
+            raise VwsprError(
+                f"No row of {self} has text in {listed(self.text_columns)}. Name another column "
+                "with `text_column=`."
+            )
 
     def texts(self, max_words: int = 0) -> list[str]:
         """Every text or, given `max_words`, a sample to train on."""
-        texts = (review.text for review in self.with_text(self))
-        return training_sample(texts, max_words)
+        return training_sample((review.text for review in self.with_text()), max_words)
 
-    def label_column(self, reviews: Sequence[Review], asked: str | None = None) -> str | None:
-        columns = _columns_of(review.row for review in reviews)
-        return match_column(asked, columns, self.path) if asked else find_label_column(columns)
+    def column(self, name: str) -> Column:
+        """The column that the user means. In JSON, only later rows may have it."""
+        if not self.header and name not in self.columns:
+            later = (key for _, row, _ in self._table.read() for key in row)
+            try:
+                return self.columns[match_column(name, list(self.columns), self)]
+            except VwsprError:
+                if name in later:
+                    return Column((name,))
+        return self.columns[match_column(name, list(self.columns), self)]
 
-    def gold_labels(
-        self, reviews: Sequence[Review], labels: Sequence[str], column: str | None = None
-    ) -> list[str | None] | None:
-        """Each review's gold label, or None if the corpus has no plain column of them."""
-        column = self.label_column(reviews, column)
-        if column is None:
-            return None
-        return resolve_gold([(review.number, review.row.get(column)) for review in reviews], labels)
+    @property
+    def arrow_schema(self) -> Any:
+        """The column types of a Parquet file, or None for any other."""
+        is_parquet = self._file.path.is_file() and format_suffix(self._file.path) == ".parquet"
+        return arrow_schema(self._file) if is_parquet and not self._choice.is_spread else None
 
-    def _choose_text_columns(self, table: Table) -> list[str]:
-        head = list(islice(table.rows, _SAMPLE_ROWS))
-        table.rows = chain(head, table.rows)
-        if not head:
-            raise VwsprError(f"{self.path} holds no reviews.")
-        sample = [row for _, row in head]
-        columns = _columns_of(sample)
-        if self.named_columns:
-            return [match_column(name, columns, self.path) for name in self.named_columns]
-        return [find_text_column(columns, sample, self.path, header_is_sure=not table.header)]
+    def account(self) -> dict[str, Any]:
+        """What was decided, and what was read."""
+        return {
+            "source": self.name,
+            "sheet": self._table.sheet,
+            "sheets_left_out": self.sheets_left,
+            "encoding": self._file.encoding,
+            "text_columns": self.text_columns,
+            "rows": self.rows,
+            "rows_without_text": self.rows_without_text,
+            "title_and_header_rows": len(self._table.passed_over),
+        }
+
+    @property
+    def name(self) -> str:
+        """Without its folder, for what may be sent to others."""
+        return self.path.resolve().name if self.path == self._file.path else str(self)
+
+    def decisions(self) -> str:
+        """The rest of the account in words: everything but the number of rows."""
+        said = [f"Text from {listed(self.text_columns, ' and ')}"]
+        if self._table.sheet is not None:
+            said[0] += f" in the sheet {self._table.sheet!r}"
+        if self.sheets_left:
+            said.append(f"sheets left out: {listed(map(str, self.sheets_left))}")
+        if self._file.encoding not in (None, "ascii", "utf-8"):
+            said.append(f"encoding {self._file.encoding}")
+        if rows := sorted(self._table.passed_over):
+            shown = ", ".join(map(str, rows[:5])) + (f" and {len(rows) - 5} more" * (len(rows) > 5))
+            said.append(f"rows passed over as titles or headers: {shown}")
+        return "; ".join(said) + "."
+
+    def announce(self, *more: str | None) -> None:
+        rows = "1 row" if self.rows == 1 else f"{self.rows:,} rows"
+        counts = f"Read {rows} of {self}, {self.rows_without_text:,} with no text."
+        logger.info("%s", " ".join(filter(None, (counts, self.decisions(), *more))))
 
     def _text(self, number: int, row: Row) -> str:
         parts = []
-        for column in self.text_columns:
-            cell = row.get(column)
-            if isinstance(cell, list | dict | bytes):
+        for column in self._choice.text:
+            cell = column.cell(row)
+            if isinstance(cell, list | dict | bytes) and cell:
                 raise VwsprError(
-                    f"In row {number} of {self.path}, '{column}' is a {type(cell).__name__}, "
-                    "not text. Correct the row, or choose another column with --text-column."
+                    f"In row {number} of {self}, {column.name!r} is a {type(cell).__name__}, "
+                    "not text. Correct the row, or choose another column with `text_column=`."
                 )
-            # Only NaN, which pandas writes for a missing value, differs from itself.
-            if not is_blank(cell) and cell == cell:
+            if has_text(cell):
                 # JSON can hold half an emoji, which spaCy cannot store.
-                parts.append(str(cell).encode(errors="replace").decode())
+                parts.append(cell.encode(errors="replace").decode())
         # A full stop keeps a title's negation out of the body.
         ended = [part if part.rstrip()[-1] in ".!?" else f"{part.rstrip()}." for part in parts[:-1]]
         return "\n".join(ended + parts[-1:])
-
-
-def _columns_of(rows: Iterable[Row]) -> list[str]:
-    return list(dict.fromkeys(column for row in rows for column in row))

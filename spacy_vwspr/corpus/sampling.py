@@ -63,7 +63,7 @@ def training_sample[Item](
     if len(kept) < count:
         logger.warning(
             "Training on a random sample of %s of the %s reviews, to keep within %s words. "
-            "To use more, raise --max-words (in a config, corpora.train.max_words).",
+            "To use more, raise `max_words=` (in a config, corpora.train.max_words).",
             *map("{:,}".format, (len(kept), count, max_words)),
         )
     return [review for *_, review in sorted(kept, key=lambda entry: entry[1])]

@@ -1,22 +1,23 @@
 """The report: one HTML page that needs nothing outside itself."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.language import Language
 
-from ..corpus.reading import Corpus, Review
-from ..corpus.sampling import count_words
-from ..supervision.language import looks_foreign, require_english
+from ..corpus.reading import Review
+from ..supervision.language import looks_foreign
 from ..supervision.lexicon import Lexicon, Term
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
 from ..textcat.ngram_layer import weights_of
-from ..workflow.evaluation import Evaluation, optional_gold
-from ..workflow.prediction import score_texts
+from ..workflow.evaluation import Evaluation, Labelled
+from ..workflow.prediction import score_corpus
 from .explanation import explain
 from .health import health_signs
 from .rendering import render_page
@@ -25,33 +26,69 @@ from .targets import find_targets
 _POSITIVE, _NEGATIVE = "#2575d6", "#e66101"
 _OTHER_COLOURS = ("#7a7f87", "#1b9e77", "#7570b3", "#e7298a", "#a6761d", "#66a61e", "#1f78b4")
 _SAMPLE_WORDS = 3_000_000
+_REVIEW_WORDS = 10
 _BINS = 20
 _TERMS = 20
 _UNSURE_SHOWN = 10
 
 
-def render_report(
-    nlp: Language, corpus: Corpus, model_name: str, label_column: str | None = None
-) -> str:
-    textcat = find_textcat(nlp)
-    rows = list(corpus)
-    reviews = list(corpus.with_text(rows))
-    texts = [review.text for review in reviews]
-    require_english(texts, corpus.path)
-    gold, gold_column, gold_problem = optional_gold(corpus, reviews, textcat.labels, label_column)
-    scores = score_texts(nlp, texts)
+@dataclass
+class _Gathered:
+    """What the page needs of a corpus, which streams past once."""
+
+    evaluation: Evaluation
+    histogram: NDArray[np.int64] = field(default_factory=lambda: np.zeros(_BINS, np.int64))
+    sample: list[str] = field(default_factory=list)
+    sample_scores: list[Floats] = field(default_factory=list)
+    # By text: the margin between its two best labels, its row and its scores.
+    unsure: dict[str, tuple[float, int, Floats]] = field(default_factory=dict)
+
+    def note_unsure(self, reviews: Sequence[Review], scores: Floats) -> None:
+        ranked = np.sort(scores, axis=1)
+        margins = ranked[:, -1] - ranked[:, -2]
+        for row in np.argsort(margins, kind="stable"):
+            surest = max(self.unsure, key=lambda text: self.unsure[text][:2], default="")
+            if len(self.unsure) == _UNSURE_SHOWN and margins[row] >= self.unsure[surest][0]:
+                return
+            text = reviews[row].text
+            # "Ok" and foreign texts are uncertain too, but teach the reader nothing.
+            if text not in self.unsure and len(text.split()) >= 3 and not looks_foreign([text])[0]:
+                self.unsure[text] = margins[row], reviews[row].number, scores[row]
+                if len(self.unsure) > _UNSURE_SHOWN:
+                    del self.unsure[surest]
+
+
+def _gather(nlp: Language, source: Labelled) -> _Gathered:
+    textcat, size = find_textcat(nlp), source.size
+    found, seen = _Gathered(Evaluation(textcat.labels, size.texts)), 0
+    shown = int(np.argmax(textcat.cfg["polarities"]))
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
-    stride = 1 + sum(map(count_words, texts)) // _SAMPLE_WORDS
-    sample, sample_scores = texts[::stride], scores[::stride]
+    stride = 1 + (size.words + _REVIEW_WORDS * size.texts) // _SAMPLE_WORDS
+    for reviews, scores in score_corpus(nlp, source.corpus, size.texts):
+        found.evaluation.add(source.labels_of(reviews), scores)
+        # With two labels, the score of one of them. With more, that of each review's own label.
+        values = scores[:, shown] if len(textcat.labels) == 2 else scores.max(axis=1)
+        found.histogram += np.histogram(values, _BINS, (0, 1))[0]
+        sampled = slice(-seen % stride, None, stride)
+        found.sample += [review.text for review in reviews[sampled]]
+        found.sample_scores.append(scores[sampled].copy())
+        found.note_unsure(reviews, scores)
+        seen += len(reviews)
+    return found
+
+
+def render_report(nlp: Language, source: Labelled, model_name: str) -> str:
+    textcat, found = find_textcat(nlp), _gather(nlp, source)
+    sample, sample_scores = found.sample, np.vstack(found.sample_scores)
     lexicon = Lexicon(sample)
     polarities = textcat.cfg["polarities"]
-    counts = np.bincount(scores.argmax(axis=1), minlength=len(textcat.labels))
+    counts = found.evaluation.predicted
     classes = [
         {
             "label": label,
             "colour": colour,
             "count": count,
-            "share": count / len(texts),
+            "share": count / counts.sum(),
             "keywords": textcat.keywords.by_label[label],
             "terms": _telling_terms(textcat, lexicon, sample_scores, number),
         }
@@ -61,20 +98,20 @@ def render_report(
     ]
     return render_page(
         "report.html",
-        source=corpus.path.resolve().name,
+        source=source.corpus.name,
         model=Path(model_name).name,
-        text_columns=corpus.text_columns,
-        rows=len(rows),
-        scored=len(texts),
+        decisions=source.corpus.decisions(),
+        rows=source.corpus.rows,
+        scored=source.size.texts,
         sampled=len(sample),
         classes=[classes[i] for i in np.argsort(-np.array(polarities), kind="stable")],
-        histogram=_histogram(scores, classes, polarities),
-        targets=find_targets(nlp, texts) if any(polarities) and textcat.ngrams else None,
+        histogram=_histogram(found.histogram, classes, polarities),
+        targets=find_targets(nlp, sample) if any(polarities) and textcat.ngrams else None,
         signs=health_signs(sample, lexicon.words, sample_scores, textcat.keywords),
-        evaluation=Evaluation.of(textcat.labels, gold, scores) if any(gold) else None,
-        gold_column=gold_column,
-        gold_problem=gold_problem,
-        unsure=_least_certain(nlp, reviews, scores),
+        evaluation=found.evaluation if found.evaluation.scored else None,
+        gold=source.gold,
+        gold_problem=source.problem,
+        unsure=_least_certain(nlp, found),
     )
 
 
@@ -98,12 +135,10 @@ def _telling_terms(
 
 
 def _histogram(
-    scores: Floats, classes: list[dict[str, Any]], polarities: Sequence[float]
+    counts: NDArray[np.int64], classes: list[dict[str, Any]], polarities: Sequence[float]
 ) -> dict[str, Any]:
-    """With two labels, the score of one of them. With more, that of each review's own label."""
     shown = int(np.argmax(polarities))
-    values = scores[:, shown] if len(classes) == 2 else scores.max(axis=1)
-    counts, edges = np.histogram(values, _BINS, (0, 1))
+    edges = np.linspace(0, 1, _BINS + 1)
     bars = [
         {
             "start": start,
@@ -120,25 +155,14 @@ def _histogram(
     return {"bars": bars, "title": title, "tallest": counts.max()}
 
 
-def _least_certain(
-    nlp: Language, reviews: Sequence[Review], scores: Floats
-) -> list[dict[str, Any]]:
+def _least_certain(nlp: Language, found: _Gathered) -> list[dict[str, Any]]:
     textcat = find_textcat(nlp)
-    ranked = np.sort(scores, axis=1)
-    chosen: dict[str, int] = {}
-    for row in np.argsort(ranked[:, -1] - ranked[:, -2], kind="stable"):
-        text = reviews[row].text
-        # "Ok" and foreign texts are uncertain too, but teach the reader nothing.
-        if len(text.split()) >= 3 and not looks_foreign([text])[0]:
-            chosen.setdefault(text, row)
-        if len(chosen) == _UNSURE_SHOWN:
-            break
     return [
         {
-            "number": reviews[row].number,
-            "label": textcat.labels[scores[row].argmax()],
-            "score": scores[row].max(),
+            "number": number,
+            "label": textcat.labels[scores.argmax()],
+            "score": scores.max(),
             "text": explain(nlp, text).highlighted() if textcat.ngrams else text,
         }
-        for text, row in chosen.items()
+        for text, (_, number, scores) in sorted(found.unsure.items(), key=lambda item: item[1][:2])
     ]

@@ -28,7 +28,7 @@ def render_words(findings: Findings) -> str:
     return render_page(
         "words.html",
         data=data,
-        source=data.corpus.path.resolve().name,
+        source=data.corpus.name,
         model_name=data.measure.model and Path(data.measure.model).resolve().name,
         used=len(sample.y),
         held_out=int(data.is_held_out.sum()),

@@ -1,16 +1,17 @@
 """How well a set of keywords fits a corpus, and which words to add."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from scipy.sparse import lil_array
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ..corpus.sampling import count_words, sample_within
+from ..corpus.sampling import count_words, sample_within, split_shards
 from ..ngrams import Words
-from .keywords import Keywords
+from .keywords import KEYWORDS_ADVICE, Keywords
 from .lexicon import Lexicon, Term
 from .prior import quick_prior
 from .ridge import Floats
@@ -18,6 +19,7 @@ from .starter import load_starter
 
 # Coverage is counted on every text. Suggestions come from a sample, to stay quick.
 _SAMPLE_WORDS = 1_000_000
+_SHARD_WORDS = 200_000
 _MIN_JUDGED = 10
 _MIN_STARTER_WEIGHT = 0.5
 
@@ -45,7 +47,7 @@ class Advice:
 
     def to_yaml(self) -> str:
         """A keywords file: the user's own words, then the suggestions, best first."""
-        lines = ["# Delete the suggestions that do not fit, then pass this file to --keywords."]
+        lines = [f"# Delete the suggestions {KEYWORDS_ADVICE}"]
         for label, terms in self.suggestions.items():
             entries = [
                 (item.phrase, f"yours, in {item.count} reviews")
@@ -58,36 +60,48 @@ class Advice:
         return "\n".join(lines) + "\n"
 
 
-def advise(texts: Sequence[str], keywords: Keywords, suggestions: int) -> Advice:
-    sample = sample_within(texts, [*map(count_words, texts)], _SAMPLE_WORDS)
-    lexicon = Lexicon([texts[i] for i in sample])
-    belief = np.exp(quick_prior(lexicon.words, keywords))
-    words = Words.from_texts(texts)
-    voted = keywords.votes(words) > 0
-    is_conflicted = voted.sum(axis=1) > 1
-    holders = {phrase: words.texts_asserting(phrase) for phrase in keywords.phrases}
-    numbered = list(zip(keywords.phrases, keywords.classes, strict=True))
+def advise(texts: Iterable[str], word_count: int, keywords: Keywords, suggestions: int) -> Advice:
+    """The texts stream past once. `word_count` is about how many words they have in all."""
+    stride, thinned = 1 + word_count // (2 * _SAMPLE_WORDS), list[str]()
+    classes, total, covered, conflicted = keywords.classes, 0, 0, 0
+    # How many reviews hold each pair of keywords, and how many of each one's are in conflict.
+    together = np.zeros((len(classes), len(classes)), np.int64)
+    conflicts = np.zeros(len(classes), np.int64)
+    for shard in split_shards(texts, count_words, _SHARD_WORDS):
+        words = Words.from_texts(shard)
+        holds = lil_array((len(classes), len(shard)), dtype=np.int64)
+        for number, phrase in enumerate(keywords.phrases):
+            holds[number, words.texts_asserting(phrase)] = 1
+        holds, votes = holds.tocsr(), (keywords.votes(words) > 0).sum(axis=1)
+        together += (holds @ holds.T).toarray()
+        conflicts += holds @ (votes > 1)
+        thinned += shard[-total % stride :: stride]
+        total, covered = total + len(shard), covered + int((votes > 0).sum())
+        conflicted += int((votes > 1).sum())
 
+    sample = sample_within(thinned, [*map(count_words, thinned)], _SAMPLE_WORDS)
+    lexicon = Lexicon([thinned[i] for i in sample])
+    belief = np.exp(quick_prior(lexicon.words, keywords))
     coverage = []
-    for phrase, number in numbered:
+    for i, (phrase, number) in enumerate(zip(keywords.phrases, classes, strict=True)):
         judged = belief[lexicon.words.texts_asserting(phrase), number]
         agreement = float(judged.mean()) if len(judged) >= _MIN_JUDGED else None
         is_misleading = agreement is not None and agreement < min(0.5, belief[:, number].mean())
-        counts = len(holders[phrase]), int(is_conflicted[holders[phrase]].sum())
+        counts = int(together[i, i]), int(conflicts[i])
         coverage.append(
             Coverage(keywords.labels[number], phrase, *counts, agreement, is_misleading)
         )
     clashes = [
-        (first, second, len(np.intersect1d(holders[first], holders[second], assume_unique=True)))
-        for (first, first_class), (second, second_class) in combinations(numbered, 2)
-        if first_class != second_class
+        (first, second, int(together[i, j]))
+        for (i, first), (j, second) in combinations(enumerate(keywords.phrases), 2)
+        if classes[i] != classes[j] and together[i, j]
     ]
     return Advice(
-        total=len(texts),
-        covered=int(voted.any(axis=1).sum()),
-        conflicted=int(is_conflicted.sum()),
+        total=total,
+        covered=covered,
+        conflicted=conflicted,
         coverage=coverage,
-        clashes=sorted((clash for clash in clashes if clash[2]), key=lambda clash: -clash[2]),
+        clashes=sorted(clashes, key=lambda clash: -clash[2]),
         suggestions=_suggest(lexicon, keywords, belief, suggestions),
     )
 

@@ -43,7 +43,7 @@ def download_explained(name: str, remedy: str) -> Iterator[None]:
         cause = str(error).strip().partition("\n")[0][:150]
         raise VwsprError(
             f"Could not load the transformer '{name}' ({cause}). Check the name and your "
-            f"connection, name a local folder with --teacher, or {remedy}."
+            f"connection, name a local folder with `teacher=`, or {remedy}."
         ) from error
 
 

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,24 @@ import numpy as np
 import yaml
 from numpy.typing import NDArray
 
+from ..corpus.rating_cells import parse_rating, parse_verdict
 from ..errors import VwsprError
 from ..ngrams import Words, bag_texts
 from ..text import split_words
 from .ordinal import Scale, label_ratings
 from .starter import load_starter
 
+# In the first line of each keywords file that a command writes.
+KEYWORDS_ADVICE = "that do not fit, then pass this file to --keywords."
+
 _BUNDLED = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("data/*.yml"))}
 _EXAMPLE = "Give each label a list of words or phrases, as in 'positive: [great, well made]'."
 # Classes whose keywords differ in polarity by less than this are topics, not sentiments.
 _MIN_POLARITY_GAP = 1.1
+# Out of 2. Neighbours on a scale, such as four and five stars, may be out of order by less.
+_CONTRADICTION = 0.6
+_NAMED_SIDES = dict.fromkeys(["praise", "compliment", "compliments", "pleased", "love"], 1)
+_NAMED_SIDES |= dict.fromkeys(["complaint", "complaints", "criticism", "displeased", "hate"], -1)
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -106,10 +115,7 @@ class Keywords:
 
     def polarities(self) -> NDArray[np.float64]:
         """Where each class lies from negative (-1) to positive (1). All zero for topics."""
-        polarity = np.tanh(3 * load_starter().polarity(bag_texts(self.phrases)))
-        # Words that the starter has never seen say nothing about their class.
-        weight = np.abs(polarity) + 0.05
-        means = np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
+        means = self._leanings()
         if np.ptp(means) < _MIN_POLARITY_GAP:
             return np.zeros(len(means))
         if len(ratings := label_ratings(self.labels)) == len(means):
@@ -117,6 +123,24 @@ class Keywords:
             # With school grades, 1 is the best.
             means = ranks * (1 if means[ranks.argmax()] > means[ranks.argmin()] else -1)
         return np.asarray(2 * (means - means.min()) / np.ptp(means) - 1)
+
+    def _leanings(self) -> NDArray[np.float64]:
+        polarity = np.tanh(3 * load_starter().polarity(bag_texts(self.phrases)))
+        # Words that the starter has never seen say nothing about their class.
+        weight = np.abs(polarity) + 0.05
+        return np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
+
+    def require_fitting_names(self) -> None:
+        """Refuse keywords that say the opposite of their labels, as those of a swapped file do."""
+        leanings = dict(zip(self.labels, self._leanings(), strict=True))
+        named = {label: rank for label in self.labels if (rank := _rank_of_name(label)) is not None}
+        for worse, better in permutations(named, 2):
+            if named[worse] < named[better] and leanings[worse] - leanings[better] > _CONTRADICTION:
+                raise VwsprError(
+                    f"The keywords of '{worse}' ({', '.join(self.by_label[worse][:3])}) are more "
+                    f"positive than those of '{better}' ({', '.join(self.by_label[better][:3])}). "
+                    "Swap them, or rename the labels."
+                )
 
     def scale(self) -> Scale | None:
         """The classes' order, if they are three or more degrees of sentiment."""
@@ -126,6 +150,7 @@ class Keywords:
 
     def require_evidence(self, words: Words) -> None:
         """Refuse a class that neither the corpus nor the starter model knows anything about."""
+        self.require_fitting_names()
         found = self.votes(words).any(axis=0) | (np.abs(self.polarities()) > 0.5)
         if not found.all():
             classes = [
@@ -142,6 +167,16 @@ class Keywords:
         if unseen and self not in map(Keywords.from_file, _BUNDLED.values()):
             message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
             warnings.warn(message, stacklevel=2)
+
+
+def _rank_of_name(label: str) -> float | None:
+    """Bare numbers may be grades, and "yes" may answer "is it a complaint?": neither tells."""
+    if rating := parse_rating(label):
+        return rating.value if rating.in_stars else None
+    name = label.strip().casefold()
+    if name in _NAMED_SIDES:
+        return _NAMED_SIDES[name]
+    return None if name in ("yes", "no", "true", "false", "up", "down") else parse_verdict(name)
 
 
 def _phrases(label: str, entry: object) -> list[str]:

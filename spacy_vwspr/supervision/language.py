@@ -37,5 +37,5 @@ def require_english(texts: Sequence[str], source: object) -> None:
         example = " ".join(sample[foreign.index(True)].split())[:50]
         raise VwsprError(
             f"{np.mean(foreign):.0%} of the reviews in {source} are not in English, such as "
-            f"{example!r}. Only English is supported: translate them, or check --text-column."
+            f"{example!r}. Only English is supported: translate them, or check `text_column=`."
         )

@@ -4,13 +4,13 @@ However many classes there are, a review has only two coordinates: its polarity,
 lukewarm it is. Each class has a fixed place on the first, so neighbours share their evidence.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_softmax, softmax
 
-from ..corpus.gold import parse_rating
+from ..corpus.rating_cells import parse_rating, parse_verdict
 from .ridge import Floats
 
 _RANKS = {"very negative": 0, "negative": 1, "neutral": 2, "mixed": 2, "positive": 3}
@@ -27,7 +27,7 @@ def label_ratings(labels: Iterable[str]) -> dict[str, float]:
     "4" and "4 stars" stand for themselves. Negative, neutral and positive are spread over 1 to 5.
     """
     names = {label: label.casefold().replace("_", " ") for label in labels}
-    ratings = {label: rating[0] for label in names if (rating := parse_rating(label))}
+    ratings = {label: rating.value for label in names if (rating := parse_rating(label))}
     if len(ratings) < 3:
         ranks = {label: _RANKS[name] for label, name in names.items() if name in _RANKS}
         steps = sorted(set(ranks.values()))
@@ -36,6 +36,15 @@ def label_ratings(labels: Iterable[str]) -> dict[str, float]:
     if len(ratings) < 3 or len(set(ratings.values())) < len(ratings):
         return {}
     return dict(sorted(ratings.items(), key=lambda item: item[1]))
+
+
+def worst_to_best(labels: Sequence[str], polarities: Sequence[float]) -> list[str]:
+    """The labels that ratings can be read as: all of an ordered scale, or else its two ends."""
+    if not any(polarities):
+        sides = {parse_verdict(label): label for label in labels}
+        return [sides[side] for side in (-1, 0, 1) if side in sides] if {-1, 1} <= {*sides} else []
+    ranked = sorted(labels, key=dict(zip(labels, polarities, strict=True)).__getitem__)
+    return ranked if len(label_ratings(labels)) == len(labels) else [ranked[0], ranked[-1]]
 
 
 def expected_rating(cats: dict[str, float]) -> float | None:

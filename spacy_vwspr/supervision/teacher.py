@@ -1,7 +1,7 @@
 """The teacher: a pretrained sentence encoder that compares reviews with the keywords."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -14,7 +14,7 @@ lazy from transformers.utils import cached_file
 
 from ..corpus.sampling import count_words, split_shards, text_key
 from ..defaults import DEFAULT_TEACHER
-from ..files import atomic_path, digest, fingerprint
+from ..files import cache_entry, digest, fingerprint
 from ..workers import map_shards, progress, use_scheduler
 from .embedding import Embedder, download_explained, frozen_dtype, readable
 from .keywords import Keywords
@@ -90,7 +90,7 @@ class Teacher:
     @cached_property
     def _embedder(self) -> Embedder:
 
-        with download_explained(self.name, "train with --no-teacher"):
+        with download_explained(self.name, "train with `teacher=None`"):
             tokenizer = AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
             model = AutoModel.from_pretrained(
                 self.name, dtype=frozen_dtype(), trust_remote_code=False
@@ -106,13 +106,16 @@ class Teacher:
         self.load()
         # A hub snapshot's folder is named for its commit, so a new revision misses the cache.
         folder = Path(str(cached_file(self.name, "config.json", local_files_only=True))).parent
-        return self.cache / f"teacher-{digest(fingerprint(folder), self.max_tokens)}"
+        reading = fingerprint(folder), self.max_tokens, str(self._embedder.model.dtype)
+        self.cache.mkdir(0o700, parents=True, exist_ok=True)
+        return self.cache / f"teacher-{digest(*reading)}"
 
     @cached_property
     def _embedded(self) -> dict[str, Vectors]:
         known: dict[str, Vectors] = {}
         for path in sorted(self._cache_folder.glob("*.npz")) if self._cache_folder else []:
-            with np.load(path) as stored:
+            # Damage shows in all sorts of errors. What the entry held is then read again.
+            with suppress(Exception), path.open("rb") as file, np.load(file) as stored:
                 known.update(zip(stored["keys"].tolist(), stored["vectors"], strict=True))
         return known
 
@@ -126,7 +129,7 @@ class Teacher:
             for vectors, keys in zip(results, shards, strict=True):
                 self._embedded.update(zip(keys, vectors, strict=True))
                 if self._cache_folder is not None:
-                    with atomic_path(self._cache_folder / f"{digest(keys)}.npz") as path:
+                    with cache_entry(self._cache_folder / f"{digest(keys)}.npz") as path:
                         np.savez(path, keys=keys, vectors=vectors)
                 bar.update(len(keys))
 

@@ -81,7 +81,7 @@ class VwsprTextcat(TrainablePipe):
     def set_cascade(self, share: float) -> None:
         """Have the transformer read texts as doubtful as this share of the training corpus."""
         if not isinstance(self.model, Cascade):
-            raise VwsprError("This model has no cascade. Train one with --preset accuracy.")
+            raise VwsprError("This model has no cascade. Train one with `preset='accuracy'`.")
         self.model.set_share(share)
 
     def add_label(self, label: str) -> int:

@@ -9,16 +9,25 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
+from ..corpus.gold import read_gold
 from ..corpus.reading import Corpus
 from ..corpus.sampling import training_sample
 from ..corpus.shards import MANIFEST, is_docbin, read_shards
 from ..errors import VwsprError
+from ..supervision.ordinal import worst_to_best
 from .component import find_textcat
 
 
 @registry.readers("spacy-vwspr.Corpus.v1")
 def make_reader(
-    path: str | None, gold: bool = False, text_columns: list[str] | None = None, max_words: int = 0
+    path: str | None,
+    gold: bool = False,
+    text_columns: list[str] | None = None,
+    max_words: int = 0,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    label_column: str | None = None,
+    label_scale: str | None = None,
 ) -> Callable[[Language], Iterable[Example]]:
     """Read the shards that `vwspr parse` wrote, any other DocBin, or a file of reviews.
 
@@ -26,23 +35,29 @@ def make_reader(
     gold (bool): Whether this is a dev corpus, whose labels are kept for the scorer.
     text_columns (Optional[list[str]]): Where a file has its text, if that is not plain.
     max_words (int): If not 0, a larger training corpus is sampled. `vwspr parse` draws its own.
+    encoding, sheet, label_column, label_scale (Optional[str]): As the command line's options.
     """
-    if gold:
-        return partial(_dev_examples, Path(path), text_columns or []) if path else _no_examples
     if not path:
+        if gold:
+            return _no_examples
         raise VwsprError("No training corpus was given. Pass one with --paths.train.")
-    return partial(_train_examples, Path(path), text_columns or [], max_words)
+    open_corpus = partial(Corpus, Path(path), text_columns or [], encoding=encoding, sheet=sheet)
+    if gold:
+        return partial(_dev_examples, open_corpus, label_column, label_scale)
+    return partial(_train_examples, Path(path), open_corpus, max_words)
 
 
 def _train_examples(
-    path: Path, text_columns: list[str], max_words: int, nlp: Language
+    path: Path, open_corpus: Callable[[], Corpus], max_words: int, nlp: Language
 ) -> Iterator[Example]:
     docs: Iterable[Doc]
     if is_docbin(path):
         limit = 0 if (path / MANIFEST).is_file() else max_words
         docs = training_sample(read_shards(path, nlp.vocab), limit, lambda doc: doc.text)
     else:
-        docs = map(nlp.make_doc, Corpus(path, text_columns).texts(max_words))
+        corpus = open_corpus()
+        docs = map(nlp.make_doc, corpus.texts(max_words))
+        corpus.announce()
     # The classifier learns from the reference alone, and spaCy copies the other Doc at each step.
     blank = Doc(nlp.vocab) if nlp.pipe_names == [find_textcat(nlp).name] else None
     for doc in docs:
@@ -50,12 +65,14 @@ def _train_examples(
         yield Example(nlp.make_doc(doc.text) if blank is None else blank, doc)
 
 
-def _dev_examples(path: Path, text_columns: list[str], nlp: Language) -> Iterator[Example]:
-    corpus = Corpus(path, text_columns)
-    reviews = corpus.reviews_with_text()
-    labels = corpus.gold_labels(reviews, find_textcat(nlp).labels) or [None] * len(reviews)
-    for review, label in zip(reviews, labels, strict=True):
-        if label is not None:
+def _dev_examples(
+    open_corpus: Callable[[], Corpus], column: str | None, scale: str | None, nlp: Language
+) -> Iterator[Example]:
+    corpus, textcat = open_corpus(), find_textcat(nlp)
+    order = worst_to_best(textcat.labels, textcat.cfg["polarities"])
+    gold = read_gold(corpus, textcat.labels, order, column, scale)
+    for review in corpus.with_text():
+        if gold and (label := gold.label_of(review)):
             reference = nlp.make_doc(review.text)
             reference.cats = {label: 1.0}
             yield Example(nlp.make_doc(review.text), reference)

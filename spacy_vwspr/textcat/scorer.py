@@ -61,11 +61,17 @@ class Calibration:
     confidence: NDArray[np.float64]
     accuracy: NDArray[np.float64]
 
-    @classmethod
-    def of(cls, confidence: NDArray[np.float64], is_right: NDArray[np.bool_]) -> Calibration:
+    @staticmethod
+    def sums(confidence: NDArray[np.float64], is_right: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """For `from_sums`. Those of a corpus's parts add up to those of the whole."""
         bins = np.minimum(confidence * _CALIBRATION_BINS, _CALIBRATION_BINS - 1).astype(int)
-        _, groups, counts = np.unique(bins, return_inverse=True, return_counts=True)
-        return cls(counts, *(np.bincount(groups, x) / counts for x in (confidence, is_right)))
+        parts = np.ones(len(bins)), confidence, is_right
+        return np.array([np.bincount(bins, part, _CALIBRATION_BINS) for part in parts])
+
+    @classmethod
+    def from_sums(cls, sums: NDArray[np.float64]) -> Calibration:
+        counts, confidence, right = sums[:, sums[0] > 0]
+        return cls(counts.astype(np.int64), confidence / counts, right / counts)
 
     @property
     def error(self) -> float:

@@ -54,7 +54,7 @@ class Cluster:
     ) -> Iterator[Result]:
         if is_on_gpu():
             raise VwsprError(
-                "A cluster's workers use CPUs. Give --gpu-id or --scheduler, not both."
+                "A cluster's workers use CPUs. Give `gpu_id=` or `scheduler=`, not both."
             )
         try:
             # A task and not scattered data: the scheduler can make it again if its worker dies.

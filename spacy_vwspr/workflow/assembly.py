@@ -1,6 +1,5 @@
 """Joining a parser, the extractor and a trained classifier into one saved pipeline."""
 
-import shutil
 from pathlib import Path
 
 import spacy
@@ -9,11 +8,12 @@ from spacy.language import Language
 
 from ..corpus.parsing import UNUSED_COMPONENTS, find_parser
 from ..errors import VwsprError
-from ..files import atomic_path, require_writable
+from ..files import atomic_path, keep_other_files, require_writable
 from ..textcat import find_textcat
 from ..textcat.health import check_health
 
-_SPACY_FILES = {"config.cfg", "meta.json", "tokenizer", "vocab"}
+_NAME = "vwspr"
+_ADDED = ["vwspr_opinion_words", "vwspr_textcat"]
 
 
 def assemble(trained: Language, output: Path, parser: str) -> Language:
@@ -32,36 +32,29 @@ def assemble(trained: Language, output: Path, parser: str) -> Language:
         nlp.meta.pop(key, None)
     nlp.meta.update(
         description=f"Sentiment from spacy-vwspr, with the parser of en_{nlp.meta['name']}.",
-        name="vwspr",
+        name=_NAME,
         version="0.0.0",
     )
     with atomic_path(output) as folder:
         nlp.to_disk(folder)
-        for extra in _users_files(output):
-            copy = shutil.copytree if extra.is_dir() else shutil.copy2
-            copy(extra, folder / extra.name)
+        keep_other_files(output, folder)
     return nlp
 
 
 def require_pipeline_output(output: Path) -> None:
     """Only an empty folder, or a pipeline that this package saved, may be replaced."""
     require_writable(output)
-    if output.is_file() or (any(output.glob("*")) and "vwspr_textcat" not in _components(output)):
+    if output.is_file() or (any(output.glob("*")) and not _is_assembled(output)):
         raise VwsprError(
             f"{output} exists and is not a pipeline from `vwspr train`, so it will not be "
             "replaced. Choose another output folder."
         )
 
 
-def _components(folder: Path) -> list[str]:
-    meta = folder / "meta.json"
+def _is_assembled(folder: Path) -> bool:
+    """Not one that a user has since added to, and saved in its place."""
     try:
-        return list(srsly.read_json(meta)["components"])
+        meta = srsly.read_json(folder / "meta.json")
+        return bool(meta["name"] == _NAME and meta["components"][-2:] == _ADDED)
     except ValueError, KeyError, TypeError:
-        return []
-
-
-def _users_files(folder: Path) -> list[Path]:
-    """What the user put in an earlier pipeline's folder, such as a report."""
-    ours = _SPACY_FILES | set(_components(folder))
-    return [path for path in folder.glob("*") if path.name not in ours]
+        return False

@@ -15,5 +15,5 @@ def use_device(gpu_id: int) -> None:
         cause = str(error).partition("\n")[0][:100]
         raise VwsprError(
             f"Cannot use GPU {gpu_id} ({cause}). It needs CuPy and a CUDA build of PyTorch. "
-            "Install them, or leave out --gpu-id."
+            "Install them, or leave out `gpu_id=`."
         ) from error

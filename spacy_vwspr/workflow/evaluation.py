@@ -10,91 +10,132 @@ from numpy.typing import NDArray
 from spacy.language import Language
 lazy from scipy.stats import spearmanr
 
+from ..corpus.gold import Gold, GoldFinder
 from ..corpus.reading import Corpus, Review
+from ..corpus.survey import Survey, survey
 from ..errors import VwsprError
 from ..supervision.language import require_english
-from ..supervision.ordinal import label_ratings
+from ..supervision.ordinal import label_ratings, worst_to_best
 from ..textcat import find_textcat
 from ..textcat.scorer import Calibration, Confusion
-from .prediction import score_texts
+from .prediction import score_corpus
+
+_MAX_RANKED = 1_000_000
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class Evaluation:
-    confusion: Confusion
-    calibration: Calibration
-    unlabelled: int
-    rank_correlation: float | None
+    """Predictions against gold labels, added a shard at a time.
 
-    @classmethod
-    def of(
-        cls, labels: Sequence[str], gold: Sequence[str | None], scores: NDArray[np.float64]
-    ) -> Evaluation:
-        rows = [row for row, label in enumerate(gold) if label is not None]
-        pairs = [(str(gold[row]), labels[scores[row].argmax()]) for row in rows]
-        is_right = np.array([truth == guess for truth, guess in pairs])
-        calibration = Calibration.of(scores[rows].max(axis=1), is_right)
-        correlation = _rank_correlation(labels, [truth for truth, _ in pairs], scores[rows])
-        return cls(Confusion.of(labels, pairs), calibration, len(gold) - len(rows), correlation)
+    size: About how many reviews will come. Past a million, every k-th is ranked.
+    """
+
+    def __init__(self, labels: Sequence[str], size: int = 0) -> None:
+        self.labels = labels
+        self.confusion = Confusion.of(labels, [])
+        self.predicted = np.zeros(len(labels), np.int64)
+        self._calibration = Calibration.sums(np.zeros(0), np.zeros(0, bool))
+        ratings = label_ratings(labels)
+        self._ratings = np.array([ratings[x] for x in labels if len(ratings) == len(labels)])
+        self._ranked: list[NDArray[np.float64]] = []
+        self._stride = 1 + size // _MAX_RANKED
+
+    def add(self, gold: Sequence[str | None], scores: NDArray[np.float64]) -> Evaluation:
+        self.predicted += np.bincount(scores.argmax(axis=1), minlength=len(self.labels))
+        scores = scores[[label is not None for label in gold]]
+        truth = np.array([self.labels.index(label) for label in gold if label is not None], int)
+        guess = scores.argmax(axis=1)
+        np.add.at(self.confusion.counts, (truth, guess), 1)
+        self._calibration = self._calibration + Calibration.sums(scores.max(axis=1), truth == guess)
+        if len(self._ratings):
+            pairs = np.array([self._ratings[truth], scores @ self._ratings])
+            self._ranked.append(pairs[:, :: self._stride].copy())
+        return self
+
+    @property
+    def scored(self) -> int:
+        return int(self.confusion.counts.sum())
+
+    @property
+    def unlabelled(self) -> int:
+        return int(self.predicted.sum()) - self.scored
+
+    @property
+    def calibration(self) -> Calibration:
+        return Calibration.from_sums(self._calibration)
+
+    @property
+    def rank_correlation(self) -> float | None:
+        """Spearman's, if the labels are ordered and neither side is constant."""
+        pairs = np.hstack([np.zeros((2, 0)), *self._ranked])
+        return float(spearmanr(*pairs).statistic) if pairs.size and np.ptp(pairs, 1).all() else None
 
     def to_dict(self) -> dict[str, Any]:
+        shares = (self.predicted / self.predicted.sum()).tolist()
+        predicted = {"predicted_shares": dict(zip(self.labels, shares, strict=True))}
+        if not self.scored:
+            return predicted
         return {
             "macro_f1": self.confusion.macro_f1,
             "accuracy": self.confusion.accuracy,
             "calibration_error": self.calibration.error,
             "rank_correlation": self.rank_correlation,
             "per_class": self.confusion.per_class,
-            "labels": list(self.confusion.labels),
+            "labels": list(self.labels),
             "confusion": self.confusion.counts.tolist(),
-            "scored": int(self.confusion.counts.sum()),
+            "scored": self.scored,
             "unlabelled": self.unlabelled,
-        }
+        } | predicted
 
 
-def _rank_correlation(
-    labels: Sequence[str], gold: Sequence[str], scores: NDArray[np.float64]
-) -> float | None:
-    """Spearman's, if the labels are ordered and neither side is constant."""
-    ratings = label_ratings(labels)
-    if len(ratings) < len(labels):
-        return None
+@dataclass(frozen=True)
+class Labelled:
+    """A corpus after its first reading. `problem` is why a column like labels went unused."""
 
-    pair = [ratings[label] for label in gold], scores @ [ratings[label] for label in labels]
-    return float(spearmanr(*pair).statistic) if all(np.ptp(side) for side in pair) else None
+    corpus: Corpus
+    size: Survey
+    gold: Gold | None
+    problem: str | None
+
+    @classmethod
+    def read(
+        cls, nlp: Language, corpus: Corpus, column: str | None, scale: str | None, *, required: bool
+    ) -> Labelled:
+        textcat = find_textcat(nlp)
+        order = worst_to_best(textcat.labels, textcat.cfg["polarities"])
+        finder = GoldFinder(corpus, textcat.labels, order, column, scale)
+        size = survey(corpus, finder.observe)
+        corpus.require_text()
+        require_english(size.sample, corpus)
+        try:
+            gold = finder.find()
+        except VwsprError as error:
+            if required or finder.is_asked:
+                raise
+            return cls(corpus, size, None, str(error))
+        if required and not (gold and gold.labels):
+            raise VwsprError(
+                f"{corpus} has no gold labels. Name their column with `label_column=`, or make a "
+                "report, which needs none."
+            )
+        return cls(corpus, size, gold, None)
+
+    def announce(self) -> None:
+        self.corpus.announce(self.gold.describe() if self.gold else None)
+        if self.problem:
+            logger.info("No column was used as labels. %s", self.problem)
+
+    def account(self) -> dict[str, Any]:
+        unused = dict.fromkeys(("label_column", "label_scale"))
+        return self.corpus.account() | (self.gold.account() if self.gold else unused)
+
+    def labels_of(self, reviews: Sequence[Review]) -> list[str | None]:
+        return [self.gold.label_of(review) if self.gold else None for review in reviews]
 
 
-def optional_gold(
-    corpus: Corpus, reviews: Sequence[Review], labels: Sequence[str], asked: str | None
-) -> tuple[list[str | None], str | None, str | None]:
-    """The gold labels, their column, and why a column that looked like labels went unused."""
-    column = corpus.label_column(reviews, asked)
-    try:
-        return corpus.gold_labels(reviews, labels, column) or [], column, None
-    except VwsprError as error:
-        if asked:
-            raise
-        return [], column, str(error)
-
-
-def evaluate_file(
-    nlp: Language, corpus: Corpus, label_column: str | None = None, *, require_gold: bool = True
-) -> tuple[Evaluation | None, list[Review], NDArray[np.float64]]:
-    """The scores against gold, if there is any, then each review with text and its scores."""
-    labels = find_textcat(nlp).labels
-    reviews = corpus.reviews_with_text()
-    texts = [review.text for review in reviews]
-    require_english(texts, corpus.path)
-    gold, column, problem = optional_gold(corpus, reviews, labels, label_column)
-    if problem and require_gold:
-        raise VwsprError(problem)
-    if problem:
-        logger.info("The column '%s' was not used as labels. %s", column, problem)
-    if require_gold and not any(gold):
-        raise VwsprError(
-            f"{corpus.path} has no gold labels. Name their column with --label-column, or use "
-            "`vwspr report`, which needs none."
-        )
-    scores = score_texts(nlp, texts)
-    return Evaluation.of(labels, gold, scores) if any(gold) else None, reviews, scores
+def evaluate_corpus(nlp: Language, source: Labelled) -> Evaluation:
+    result = Evaluation(find_textcat(nlp).labels, source.size.texts)
+    for reviews, scores in score_corpus(nlp, source.corpus, source.size.texts):
+        result.add(source.labels_of(reviews), scores)
+    return result

@@ -1,9 +1,10 @@
 """Scoring a user's file, row by row."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import nullcontext
 from functools import partial
-from itertools import chain, tee, zip_longest
+from itertools import chain, islice, tee, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,11 @@ from numpy.typing import NDArray
 from spacy.language import Language
 
 from ..corpus.decoding import format_suffix
-from ..corpus.formats import arrow_schema
 from ..corpus.parsing import parse_texts, tidy
-from ..corpus.reading import Corpus
+from ..corpus.reading import Corpus, Review
 from ..corpus.sampling import REVIEW_OVERHEAD, count_words, split_shards
-from ..corpus.writing import Layout, require_xlsx_fit, write_rows
+from ..corpus.survey import survey
+from ..corpus.writing import Layout, require_table_output, require_xlsx_fit, write_rows
 from ..errors import VwsprError
 from ..opinions import Opinion, get_opinions
 from ..supervision.language import require_english
@@ -27,13 +28,23 @@ from ..workers import map_shards, progress
 _QUICK_SHARD_WORDS, _SLOW_SHARD_WORDS = 100_000, 8_000
 # Past this many, new words are forgotten after their shard, so that memory stays level.
 _MAX_LEXEMES = 50_000
-_LANGUAGE_SAMPLE = 2000
+LABEL_COLUMN = "predicted_label"
 
 
 def score_texts(nlp: Language, texts: Sequence[str]) -> NDArray[np.float64]:
     """The probability of each label for each text."""
     score = partial(score_shard, nlp)
     return np.vstack(list(map_texts(nlp, score, texts, len(texts), parse=False)))
+
+
+def score_corpus(
+    nlp: Language, corpus: Corpus, total: int
+) -> Iterator[tuple[list[Review], NDArray[np.float64]]]:
+    """The reviews that have text and their scores, a shard at a time."""
+    reviews, ahead = tee(corpus.with_text())
+    texts = (review.text for review in ahead)
+    for scores in map_texts(nlp, partial(score_shard, nlp), texts, total, parse=False):
+        yield list(islice(reviews, len(scores))), scores
 
 
 def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
@@ -72,27 +83,30 @@ def predict_file(
 ) -> int:
     """Write each row with its prediction, and return the number of rows."""
     textcat = find_textcat(nlp)
-    added: dict[str, type] = {f"{prefix}predicted_label": str}
+    added: dict[str, type] = {prefix + LABEL_COLUMN: str}
     added |= {f"{prefix}score_{label}": float for label in textcat.labels}
     if label_ratings(textcat.labels):
         added[f"{prefix}expected_rating"] = float
     if opinions:
         added[f"{prefix}opinion_words"] = str
-    layout, count = _survey(corpus, output)
+    layout, count = _layout_of(corpus, output), corpus.rows
     taken = {column.strip().casefold() for column in layout.types}
     if clashes := [column for column in added if column.casefold() in taken]:
         raise VwsprError(
-            f"{corpus.path} already has a column '{clashes[0]}'. Give the new columns other "
-            "names, as with --prefix new_."
+            f"{corpus} already has a column '{clashes[0]}'. Give the new columns other "
+            "names, as with `prefix='new_'`."
         )
     layout.types |= {column: {kind} for column, kind in added.items()}
+    if output is not None:
+        require_table_output(output, [corpus.path], LABEL_COLUMN)
+    corpus.announce()
 
     # Only texts go to the workers. Their rows wait here, a few shards' worth at a time.
     reviews, ahead = tee(corpus)
     predict = partial(predict_shard, nlp, opinions)
     shards = map_texts(nlp, predict, (review.text for review in ahead), count, parse=opinions)
     rows = (
-        review.row | dict(zip_longest(added, values))
+        (review.row | dict(zip_longest(added, values)), review.looks)
         for values, review in zip(chain.from_iterable(shards), reviews, strict=True)
     )
     write_rows(rows, layout, output)
@@ -119,20 +133,11 @@ def phrase_of(opinion: Opinion) -> str:
     return f"not {opinion['word']}" if opinion["negated"] else opinion["word"]
 
 
-def _survey(corpus: Corpus, output: Path | None) -> tuple[Layout, int]:
-    """Read the whole file once, so that a bad row is found before any work is spent."""
-    layout = Layout(titles=corpus.header, schema=arrow_schema(corpus.path))
-    sample: list[str] = []
-    count, stride = 0, 1
-    is_xlsx = output is not None and format_suffix(output) == ".xlsx"
-    for count, review in enumerate(corpus, start=1):
-        layout.observe(review.row)
-        if is_xlsx:
-            require_xlsx_fit(review.row, count, review.number)
-        # An even sample of a file of unknown length: thin it by half whenever it fills.
-        if count % stride == 0:
-            sample.append(review.text)
-            if len(sample) == _LANGUAGE_SAMPLE:
-                sample, stride = sample[1::2], 2 * stride
-    require_english(sample, corpus.path)
-    return layout, count
+def _layout_of(corpus: Corpus, output: Path | None) -> Layout:
+    layout = Layout(titles=corpus.header, schema=corpus.arrow_schema)
+    observers = [lambda review: layout.observe(review.row)]
+    if output is not None and format_suffix(output) == ".xlsx":
+        counter = itertools.count(1)
+        observers.append(lambda review: require_xlsx_fit(review.row, next(counter), review.number))
+    require_english(survey(corpus, *observers).sample, corpus)
+    return layout

@@ -59,7 +59,7 @@ class Preset:
         teacher = make_teacher(name or own)
         if teacher is None and "transformer" in config["components"]["vwspr_textcat"]["model"]:
             raise VwsprError(
-                f"The {self.path.stem} preset is built on its teacher. Leave out --no-teacher, "
+                f"The {self.path.stem} preset is built on its teacher. Leave out `teacher=None`, "
                 "or use the efficiency preset."
             )
         if teacher is not None and make_teacher(own) is None:

@@ -72,7 +72,7 @@ def bag_of(reviews: Iterable[list[str]]) -> Bag:
         raise
     except ValueError:
         raise VwsprError(
-            f"No word occurs in {MIN_WORD_REVIEWS} reviews or more. Check --text-column, or give "
+            f"No word occurs in {MIN_WORD_REVIEWS} reviews or more. Check `text_column=`, or give "
             "more reviews."
         ) from None
     words = vectorizer.get_feature_names_out().tolist()

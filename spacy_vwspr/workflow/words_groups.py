@@ -42,7 +42,7 @@ def read_groups(cells: Sequence[object], column: str, merge_small: bool) -> list
     if len(sizes) > max(MIN_GROUP_REVIEWS, sizes.total() / 2):
         raise VwsprError(
             f"'{column}' has {len(sizes):,} different values in {sizes.total():,} reviews, so it "
-            "looks like an id. Give --group a column of a few values, such as a category."
+            "looks like an id. Give `group=` a column of a few values, such as a category."
         )
     large = [name for name, size in sizes.most_common() if size >= MIN_GROUP_REVIEWS]
     small = [name for name, size in sizes.most_common() if size < MIN_GROUP_REVIEWS]
@@ -52,17 +52,17 @@ def read_groups(cells: Sequence[object], column: str, merge_small: bool) -> list
     if len(usable) < 2:
         raise VwsprError(
             f"'{column}' does not hold two groups of {MIN_GROUP_REVIEWS} reviews or more: it has "
-            f"{_listed(list(sizes), sizes) or 'no values'}. Choose another, or leave out --group."
+            f"{_listed(list(sizes), sizes) or 'no values'}. Choose another, or leave out `group=`."
         )
     if len(large) > MAX_GROUPS and not merge_small:
         raise VwsprError(
             f"'{column}' has {len(sizes):,} groups, and the limit is {MAX_GROUPS}. Choose a "
-            "broader column, or add --merge-small to join all but the largest."
+            "broader column, or add `merge_small=True` to join all but the largest."
         )
     if small and not merge_small:
         raise VwsprError(
             f"Too small to fit, with under {MIN_GROUP_REVIEWS} reviews in '{column}': "
-            f"{_listed(small, sizes)}. Check the spelling, or add --merge-small to join them."
+            f"{_listed(small, sizes)}. Check the spelling, or add `merge_small=True` to join them."
         )
     if merged and OTHER in usable:
         logger.info("Joined as %s: %s.", OTHER, _listed(large[MAX_GROUPS:] + small, sizes))

@@ -1,6 +1,6 @@
 """From a user's file to the arrays of the lasso, with every row accounted for."""
 
-import logging
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,19 +9,28 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
+from ..corpus.columns import Column
+from ..corpus.gold import rank_by_name
 from ..corpus.parsing import find_parser
+from ..corpus.ratings import Tally, read_ratings
 from ..corpus.reading import Corpus, Review
+from ..corpus.sampling import count_words, text_key
+from ..corpus.scales import Scale
+from ..corpus.table import NO_LOOKS
 from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
 from ..lasso import Sample
 from ..lasso.cross_validation import assign_folds
 from ..lasso.kernel import Floats, Ints
 from ..supervision.language import require_english
+from ..text import clean
 from .loading import load_pipeline
 from .words_features import Bag, bag_of, opinion_words, plain_words
 from .words_groups import MIN_GROUP_REVIEWS, read_groups, tidy_names
-from .words_targets import Measure, ModelScore, read_ratings
+from .words_targets import Measure, ModelScore
 
 MAX_REVIEWS = 1_000_000
 MAX_WORDS = 50_000_000
@@ -29,8 +38,8 @@ FOLDS = 5
 EVERYONE = "all reviews"
 # Two people may both write "Great food". A longer text that comes twice is one review, copied.
 _COPY_WORDS = 8
-
-logger = logging.getLogger(__name__)
+_NOT_WORDS = re.compile(r"[^\w\s]+")
+_BLANK = "with no text"
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,7 @@ def read_word_data(
     target: str | None = None,
     model: str | None = None,
     label: str | None = None,
+    label_scale: str | None = None,
     related: str | None = None,
     merge_small: bool = False,
     opinions_only: bool = False,
@@ -66,21 +76,22 @@ def read_word_data(
     seed: int = 0,
 ) -> WordData:
     """Check everything that can be checked, and only then score and parse."""
-    rows = _Rows(corpus)
     if bool(target) == bool(model):
-        example = corpus.label_column(rows.reviews) or "COLUMN"
+        ranks = {name: rank for name in corpus.columns if (rank := rank_by_name(name))}
+        example = min(ranks, key=ranks.__getitem__, default="COLUMN")
         raise VwsprError(
-            f"Give either --target {example!r} to explain real ratings, or --model DIR to explain "
-            "a model's verdicts ('starter' is built in)."
+            f"Give either `target={example!r}` to explain real ratings, or `model=` to explain a "
+            "model's verdicts ('starter' is built in)."
         )
     if label and not model:
-        raise VwsprError("--label names one of a model's labels. Add --model, or leave it out.")
-    group, target, related = (
-        corpus.label_column(rows.reviews, name) if name else None
-        for name in (group, target, related)
-    )
+        raise VwsprError("`label=` names one of a model's labels. Add `model=`, or leave it out.")
+    scale = Scale.parse(label_scale) if label_scale else None
+    columns = {name: corpus.column(name) for name in (group, target, related) if name}
+    group, target, related = (name and columns[name].name for name in (group, target, related))
+    rows = _Rows(corpus, list(columns.values()))
+    reading = ""
     if target:
-        ratings = read_ratings(rows.reviews, target)
+        ratings, reading = rows.ratings(target, scale)
         rows.keep(~np.isnan(ratings), f"with no value in “{target}”")
     rows.require_enough()
     names: Sequence[str | None] = [EVERYONE] * len(rows.reviews)
@@ -90,26 +101,31 @@ def read_word_data(
     rows.keep(is_grouped, f"whose “{group}” is blank or too rare to fit")
     groups = np.array(names, dtype=object)[is_grouped]
     texts = [review.text for review in rows.reviews]
-    units = _units(rows, related, groups)
+    units = _units(rows, related)
     is_held_out = _hold_out(groups, units, related, seed)
     if model or opinions_only:
-        require_english(texts, corpus.path)
+        require_english(texts, corpus)
     if opinions_only:
         find_parser(parser)
 
     nlp = None
     if target:
-        y, measure = ratings[~np.isnan(ratings)][is_grouped], Measure(f"“{target}”")
+        y, measure = (
+            ratings[~np.isnan(ratings)][is_grouped],
+            Measure(f"“{target}”", reading=reading),
+        )
     elif model:
         nlp = load_pipeline(model, parse=False)
         score = ModelScore.of(nlp, model, label)
         y, measure = score(texts), score.measure
     _require_variation(y, groups, measure, group)
-    for reason, count in rows.left_out.items():
-        logger.info("Rows left out, %s: %s.", reason, f"{count:,}")
     bag = bag_of(
         opinion_words(texts, parser, cache, nlp) if opinions_only else map(plain_words, texts)
     )
+    left_out = (
+        f"Rows left out, {why}: {n:,}." for why, n in rows.left_out.items() if why != _BLANK
+    )
+    corpus.announce(reading, *left_out)
     sample = Sample(bag.X, y, groups, related=units)
     return WordData(corpus, sample, bag, is_held_out, measure, group, opinions_only, rows.left_out)
 
@@ -117,24 +133,35 @@ def read_word_data(
 class _Rows:
     """The reviews still in use, and why the others are not."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.path = corpus.path
-        self.reviews: list[Review] = []
+    def __init__(self, corpus: Corpus, columns: Sequence[Column]) -> None:
+        self.corpus = corpus
         self.left_out: dict[str, int] = {}
         words = 0
-        for review in corpus:
-            self.reviews.append(review)
-            words += len(review.text.split())
-            if words > MAX_WORDS or len(self.reviews) > MAX_REVIEWS:
+        for count, review in enumerate(corpus, start=1):
+            words += count_words(review.text)
+            if words > MAX_WORDS or count > MAX_REVIEWS:
                 raise VwsprError(
-                    f"{self.path} is over the limit of {MAX_REVIEWS:,} reviews or {MAX_WORDS:,} "
+                    f"{corpus} is over the limit of {MAX_REVIEWS:,} reviews or {MAX_WORDS:,} "
                     "words. Give a random sample of it."
                 )
-        self.keep(np.array([bool(review.text) for review in self.reviews]), "with no text")
+        self.reviews = [
+            Review(number, {column.name: column.cell(row) for column in columns}, text, NO_LOOKS)
+            for number, row, text, _ in corpus
+        ]
+        self.keep(np.array([bool(review.text) for review in self.reviews]), _BLANK)
         self.require_enough()
 
     def cells(self, column: str) -> list[object]:
-        return [review.row.get(column) for review in self.reviews]
+        return [review.row[column] for review in self.reviews]
+
+    def ratings(self, column: str, scale: Scale | None) -> tuple[Floats, str]:
+        """Each review's rating or NaN, and how they were read."""
+        tally = Tally(Column((column,)))
+        for review in self.reviews:
+            tally.observe(review)
+        ratings = read_ratings(tally, scale, needs_scale=False, option="target")
+        values = [ratings.values.get(tally.cell(review), np.nan) for review in self.reviews]
+        return np.array(values, np.float64), f"Ratings from {column!r}, {ratings.describe()}."
 
     def keep(self, is_kept: NDArray[np.bool_], reason: str) -> None:
         if not is_kept.all():
@@ -145,24 +172,21 @@ class _Rows:
         if len(self.reviews) < MIN_GROUP_REVIEWS:
             lost = "".join(f", and {n:,} {reason}" for reason, n in self.left_out.items())
             raise VwsprError(
-                f"{self.path} has {len(self.reviews)} usable reviews{lost}. Give at least "
+                f"{self.corpus} has {len(self.reviews)} usable reviews{lost}. Give at least "
                 f"{MIN_GROUP_REVIEWS}, best several hundred, or check the column names."
             )
 
 
-def _units(rows: _Rows, related: str | None, groups: NDArray[np.object_]) -> Ints:
+def _units(rows: _Rows, related: str | None) -> Ints:
     """A number for each review, the same for those that must not be tested on each other."""
-    if related:
-        keys: list[object] = list(tidy_names(rows.cells(related)))
-    else:
-        split = (review.text.casefold().split() for review in rows.reviews)
-        keys = [" ".join(words) if len(words) >= _COPY_WORDS else "" for words in split]
-    first_rows: dict[object, int] = {}
-    units = np.array([first_rows.setdefault(key or row, row) for row, key in enumerate(keys)])
-    if not related and min(_units_by_group(groups, units).values()) < MIN_GROUP_REVIEWS:
-        # So few different texts are a form's set answers, and not copies.
-        return np.arange(len(units))
-    return units
+    split = (_NOT_WORDS.sub(" ", clean(review.text).casefold()).split() for review in rows.reviews)
+    copies = [text_key(" ".join(words)) if len(words) >= _COPY_WORDS else b"" for words in split]
+    size, links = len(copies), list[int]()
+    for keys in (copies, tidy_names(rows.cells(related)) if related else [""] * size):
+        first_rows: dict[object, int] = {}
+        links += [first_rows.setdefault(key or row, row) for row, key in enumerate(keys)]
+    graph = coo_array((np.ones(2 * size), (np.tile(np.arange(size), 2), links)), (size, size))
+    return np.asarray(connected_components(graph, directed=False)[1], np.int64)
 
 
 def _hold_out(
@@ -177,7 +201,8 @@ def _hold_out(
             return is_held_out
     raise VwsprError(
         f"'{related or 'the text'}' has too few different values in {labels[0][:40]!r} to hold "
-        f"some out. Give --related a column with {2 * FOLDS} or more in each group, such as an id."
+        f"some out. Each group needs {2 * FOLDS} or more: remove that one, or change "
+        "`group=` or `related=`."
     )
 
 
@@ -192,10 +217,10 @@ def _require_variation(
     if np.ptp(y) == 0:
         raise VwsprError(
             f"{subject} is constant: {y[0]:g} in every review, which leaves words nothing to "
-            "explain. Choose another --target or --model."
+            "explain. Choose another `target=` or `model=`."
         )
     if len(set(zip(groups, y.tolist(), strict=True))) == len(set(groups)):
         raise VwsprError(
             f"{subject} is constant within each group of '{column}', which leaves words nothing "
-            "to explain. Choose another --group."
+            "to explain. Choose another `group=`."
         )

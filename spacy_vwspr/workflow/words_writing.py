@@ -4,9 +4,11 @@ from pathlib import Path
 
 import yaml
 
+from ..corpus.table import NO_LOOKS
 from ..corpus.writing import Layout, write_rows
 from ..errors import VwsprError
 from ..files import write_text
+from ..supervision.keywords import KEYWORDS_ADVICE
 from .words import Findings
 
 _COLUMNS = {
@@ -25,7 +27,7 @@ _KEYWORDS_A_SIDE = 15
 
 def write_table(findings: Findings, path: Path) -> None:
     rows = (
-        {column: _shortened(getattr(effect, column)) for column in _COLUMNS}
+        ({column: _shortened(getattr(effect, column)) for column in _COLUMNS}, NO_LOOKS)
         for effect in findings.effects
     )
     write_rows(rows, Layout({column: {kind} for column, kind in _COLUMNS.items()}), path)
@@ -52,7 +54,7 @@ def write_keywords(findings: Findings, path: Path) -> None:
     if empty := [label for label, words in by_label.items() if not words]:
         raise VwsprError(
             f"No shared word for '{empty[0]}' is stable, so {path} was not written. Lower "
-            "--min-stability, or give more reviews."
+            "`min_stability=`, or give more reviews."
         )
-    advice = "# Delete the words that do not fit, then pass this file to --keywords.\n"
+    advice = f"# Delete the words {KEYWORDS_ADVICE}\n"
     write_text(path, advice + yaml.safe_dump(by_label, allow_unicode=True, sort_keys=False))
