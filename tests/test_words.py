@@ -210,7 +210,7 @@ def test_copied_reviews_are_not_tested_on_themselves(words, open_page):
 
 
 @pytest.mark.parametrize("related", [[], ["--related", "id"]])
-def test_copies_stay_together_whatever_the_groups_sizes(words, open_page, related):
+def test_copies_stay_together_whatever_the_groups_sizes(words, related):
     chance = random.Random(0)
     originals = [
         {"text": f"{'so ' * 8} word{n}", "rating": chance.randint(1, 5), "kind": "ABB"[n % 3]}
@@ -218,7 +218,9 @@ def test_copies_stay_together_whatever_the_groups_sizes(words, open_page, relate
     ]
     rows = with_column(originals * 8, "id", lambda number, _: number)
     rows = with_column(rows, "text", lambda number, row: row["text"] + "!" * (number // 45))
-    assert open_page(words(rows, *GROUPED, *related).page).locator("#weak").count() == 1
+    errors = words(rows, *GROUPED, *related).out.partition("Held-out MSE: ")[2].splitlines()[0]
+    mean, *fits = (float(part.split()[1].rstrip(".")) for part in errors.split(", "))
+    assert min(fits) > 0.8 * mean
 
 
 def test_users_text_stays_text(words, rows, open_page):

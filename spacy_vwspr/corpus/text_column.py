@@ -108,7 +108,7 @@ def find_text_column(columns: Sequence[Column], source: object, is_grid: bool) -
         candidates = empty
     if not is_grid and len(everything) == 1 and everything[0].role:
         candidates = everything
-    best = _likeliest(candidates)
+    best = _likeliest(candidates or [each for each in everything if each.role == Role.REVIEW])
     if len(best) > 1:
         names = [each.column.name for each in best]
         raise VwsprError(

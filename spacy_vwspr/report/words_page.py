@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..lasso.kernel import Floats
+from ..lasso.kernel import Floats, Ints
 from ..workflow.words import Findings
 from ..workflow.words_effects import DEVIATION, TYPICAL, TYPICAL_RATIO, Effect
 from ..workflow.words_features import MIN_WORD_REVIEWS
@@ -40,7 +40,7 @@ def render_words(findings: Findings) -> str:
         groups=groups,
         model_names=_MODEL_NAMES if groups else {"mean": "No words", "pooled": "Lasso"},
         errors=_mean_errors(findings, None),
-        verdict=_verdict(findings.errors),
+        verdict=_verdict(findings.errors, np.asarray(sample.related)[data.is_held_out]),
         overlaps=_overlaps(findings),
         findings=findings,
         lasso=model,
@@ -73,13 +73,15 @@ def _mean_errors(findings: Findings, group: str | None) -> dict[str, float]:
     }
 
 
-def _verdict(errors: dict[str, Floats]) -> dict[str, Any]:
+def _verdict(errors: dict[str, Floats], units: Ints) -> dict[str, Any]:
     """Which fits the one behind the page beats, or loses to, by more than chance."""
     *rivals, own = errors
     leads = {}
     for rival in rivals:
         gaps = errors[rival] - errors[own]
-        is_clear = abs(gaps.mean()) > 2 * gaps.std() / np.sqrt(len(gaps))
+        # Copies of one review err alike, so they count as one draw.
+        by_unit = np.bincount(units, gaps - gaps.mean())
+        is_clear = abs(gaps.sum()) > 2 * np.sqrt(by_unit @ by_unit)
         leads[rival] = int(np.sign(gaps.mean()) * is_clear)
     unexplained = errors[own].mean() / max(errors["mean"].mean(), np.finfo(float).tiny)
     return {"leads": leads, "explained": 1 - unexplained}
