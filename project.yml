@@ -9,11 +9,19 @@ vars:
   dataset: "demo"
   # How many of its reviews to use. With 0: 6,000 of the demo, and as many as the paper of the rest.
   size: 0
-  # Set this to your own file, and no public corpus is fetched.
+  # Set this to your own file, and no public corpus is fetched. Weasel reads variables as JSON, so
+  # write a Windows path with forward slashes, or with each backslash doubled.
   corpus: "corpus/public.jsonl"
   # Needed only if the text column is not plain. A title is read before the text.
   text_column: ""
   title_column: ""
+  # Needed only if a command asks for them.
+  encoding: ""
+  sheet: ""
+  label_column: ""
+  label_scale: ""
+  # sentiment or topics. If empty, it is inferred from the keywords.
+  kind: ""
   # For an ordered scale: spacy_vwspr/data/three-classes.yml, or five-stars.yml beside it.
   keywords: "assets/keywords/${vars.dataset}.yml"
   # efficiency, accuracy or paper.
@@ -47,13 +55,13 @@ commands:
   - name: parser
     help: "Install the parser, if it is missing"
     script:
-      - python -m spacy_vwspr get-parser "${vars.parser}"
+      - python scripts/run.py spacy_vwspr get-parser "${vars.parser}"
 
   - name: data
     help: "Fetch, check and sample the public corpus, unless you gave your own"
     script:
       - >-
-        python scripts/get_data.py "${vars.dataset}" corpus/public.jsonl --size ${vars.size}
+        python scripts/run.py scripts.get_data "${vars.dataset}" corpus/public.jsonl --size ${vars.size}
         --needed "${vars.corpus}"
     deps: [scripts/get_data.py]
 
@@ -61,10 +69,11 @@ commands:
     help: "Check the reviews, keywords and teacher, then parse once on all cores"
     script:
       - >-
-        python -m spacy_vwspr parse "${vars.corpus}" -o corpus/train
+        python scripts/run.py spacy_vwspr parse "${vars.corpus}" -o corpus/train
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --encoding "${vars.encoding}" --sheet "${vars.sheet}"
         --keywords "${vars.keywords}" --preset "${vars.preset}" --teacher "${vars.teacher}"
-        --parser "${vars.parser}" --cache training/cache
+        --kind "${vars.kind}" --parser "${vars.parser}" --cache training/cache
         --scheduler "${vars.scheduler}"
     # With no outputs listed it always runs. Its own cache also notices an upgraded parser.
 
@@ -72,11 +81,11 @@ commands:
     help: "Train the classifier with the VWS-PR objective"
     script:
       - >-
-        python -m spacy train "configs/${vars.preset}.cfg" -o training/classifier
+        python scripts/run.py spacy train "configs/${vars.preset}.cfg" -o training/classifier
         --paths.train corpus/train --paths.keywords "${vars.keywords}" --paths.cache training/cache
         --initialize.components.vwspr_textcat.teacher.name "${vars.teacher}"
         --initialize.components.vwspr_textcat.teacher.scheduler "${vars.scheduler}"
-        --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
+        --components.vwspr_textcat.kind "${vars.kind}" --system.seed ${vars.seed} --gpu-id ${vars.gpu_id}
     deps: [corpus/train, "${vars.keywords}", "configs/${vars.preset}.cfg"]
     outputs: [training/classifier/model-last]
 
@@ -84,7 +93,7 @@ commands:
     help: "Join the parser, the extractor and the classifier in training/model"
     script:
       - >-
-        python -m spacy_vwspr assemble training/classifier/model-last -o training/model
+        python scripts/run.py spacy_vwspr assemble training/classifier/model-last -o training/model
         --parser "${vars.parser}"
     deps: [training/classifier/model-last, corpus/train]
     outputs: [training/model]
@@ -93,8 +102,10 @@ commands:
     help: "Print the score, if the corpus has labels, and a few predictions"
     script:
       - >-
-        python -m spacy_vwspr evaluate training/model "${vars.corpus}" -o metrics/scores.json
+        python scripts/run.py spacy_vwspr evaluate training/model "${vars.corpus}" -o metrics/scores.json
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --encoding "${vars.encoding}" --sheet "${vars.sheet}"
+        --label-column "${vars.label_column}" --label-scale "${vars.label_scale}"
         --examples 6 --allow-unlabelled --scheduler "${vars.scheduler}"
     deps: [training/model]
 
@@ -102,8 +113,10 @@ commands:
     help: "Write metrics/report.html"
     script:
       - >-
-        python -m spacy_vwspr report training/model "${vars.corpus}" -o metrics/report.html
+        python scripts/run.py spacy_vwspr report training/model "${vars.corpus}" -o metrics/report.html
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --encoding "${vars.encoding}" --sheet "${vars.sheet}"
+        --label-column "${vars.label_column}" --label-scale "${vars.label_scale}"
         --scheduler "${vars.scheduler}"
     deps: [training/model, "${vars.corpus}"]
     outputs: [metrics/report.html]
@@ -112,9 +125,10 @@ commands:
     help: "Write metrics/words.html: the words behind the model's verdicts, by group if one is set"
     script:
       - >-
-        python -m spacy_vwspr words "${vars.corpus}" --model training/model -o metrics/words.html
+        python scripts/run.py spacy_vwspr words "${vars.corpus}" --model training/model -o metrics/words.html
         --group "${vars.group}" --seed ${vars.seed}
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --encoding "${vars.encoding}" --sheet "${vars.sheet}"
         --scheduler "${vars.scheduler}"
     deps: [training/model, "${vars.corpus}"]
     outputs: [metrics/words.html, metrics/words_table.csv]
@@ -123,9 +137,10 @@ commands:
     help: "Write metrics/words_rated.html: the words behind real ratings. Needs no model"
     script:
       - >-
-        python -m spacy_vwspr words "${vars.corpus}" --target "${vars.target}"
+        python scripts/run.py spacy_vwspr words "${vars.corpus}" --target "${vars.target}"
         -o metrics/words_rated.html --group "${vars.group}" --seed ${vars.seed}
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
+        --encoding "${vars.encoding}" --sheet "${vars.sheet}"
         --scheduler "${vars.scheduler}"
     deps: ["${vars.corpus}"]
     outputs: [metrics/words_rated.html, metrics/words_rated_table.csv]
@@ -134,7 +149,7 @@ commands:
     help: "Build a wheel of the pipeline in packages/"
     script:
       - >-
-        python -m spacy package training/model packages --name "${vars.name}"
+        python scripts/run.py spacy package training/model packages --name "${vars.name}"
         --version "${vars.version}" --build wheel --force
     deps: [training/model]
     outputs: ["packages/en_${vars.name}-${vars.version}"]
@@ -143,15 +158,15 @@ commands:
   - name: reproduce
     help: "Run every method of the paper's Table 4, and write metrics/paper-table.md"
     script:
-      - python -m spacy_vwspr get-parser
+      - python scripts/run.py spacy_vwspr get-parser
       - >-
-        python -m benchmarks.reproduce table --data "${vars.data}" --lexicons "${vars.lexicons}"
+        python scripts/run.py benchmarks.reproduce table --data "${vars.data}" --lexicons "${vars.lexicons}"
         --corpora "${vars.corpora}" --seeds ${vars.seeds}
 
   - name: reproduce-figure
     help: "Sweep beta, gamma1 and gamma2, and draw metrics/paper-figure.png"
     script:
-      - python -m spacy_vwspr get-parser
+      - python scripts/run.py spacy_vwspr get-parser
       - >-
-        python -m benchmarks.reproduce figure --data "${vars.data}"
+        python scripts/run.py benchmarks.reproduce figure --data "${vars.data}"
         --corpora "${vars.corpora}" --seeds ${vars.seeds}

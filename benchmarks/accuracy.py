@@ -11,16 +11,16 @@ import typer
 from scipy.stats import spearmanr
 from spacy.language import Language
 
+from spacy_vwspr.analysis.evaluation import Evaluation
+from spacy_vwspr.analysis.scoring import score_texts
+from spacy_vwspr.api import DEFAULT_PRESET
+from spacy_vwspr.api.loading import STARTER, load_pipeline
+from spacy_vwspr.api.presets import Preset
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.corpus.sampling import training_sample
-from spacy_vwspr.defaults import DEFAULT_PRESET
 from spacy_vwspr.supervision.teacher import Teacher
 from spacy_vwspr.textcat import find_textcat
-from spacy_vwspr.workflow.evaluation import Evaluation
-from spacy_vwspr.workflow.loading import STARTER, load_pipeline
-from spacy_vwspr.workflow.prediction import score_texts
-from spacy_vwspr.workflow.presets import Preset
 
 from . import peers
 from .corpora import PAPER_CORPORA, Labelled, chosen_tables, print_table
@@ -61,7 +61,7 @@ class Tables:
         source, rows = self.read(corpus), []
         for nlp in models:
             scores = score_texts(nlp, source.texts)
-            result = Evaluation(find_textcat(nlp).labels).add(source.labels, scores)
+            result = Evaluation(find_textcat(nlp).label_set).add(source.labels, scores)
             rows.append(
                 [result.confusion.macro_f1, result.calibration.error, scores.argmax(1).mean()]
             )
@@ -168,8 +168,8 @@ class Tables:
                     figures = []
                     for nlp in self.models(source.name, setting, keywords):
                         textcat, scores = find_textcat(nlp), score_texts(nlp, source.texts)
-                        expected = scores @ np.array(textcat.cfg["polarities"])
-                        f1 = Evaluation(textcat.labels).add(gold, scores).confusion.macro_f1
+                        expected = scores @ textcat.label_set.polarities
+                        f1 = Evaluation(textcat.label_set).add(gold, scores).confusion.macro_f1
                         figures.append([f1, spearmanr(expected, source.ratings).statistic])
                     yield [keywords, setting, *np.mean(figures, axis=0)]
 

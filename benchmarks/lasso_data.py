@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer
 
+from spacy_vwspr.analysis.words.features import bag_of, plain_words
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.lasso import Sample
-from spacy_vwspr.workflow.words_features import bag_of, plain_words
 
 
 def load_genres(folder: Path) -> tuple[Sample, Sample]:

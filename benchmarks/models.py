@@ -7,13 +7,14 @@ from typing import Any
 
 from spacy.language import Language
 
+from spacy_vwspr.analysis.scoring import score_texts
+from spacy_vwspr.api import DEFAULT_PRESET
+from spacy_vwspr.api.presets import INITIALIZE, Preset
+from spacy_vwspr.api.training import train_classifier
 from spacy_vwspr.corpus.parsing import parse_corpus
-from spacy_vwspr.defaults import DEFAULT_PARSER, DEFAULT_PRESET
+from spacy_vwspr.lang import en
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.textcat.health import check_health
-from spacy_vwspr.workflow.prediction import score_texts
-from spacy_vwspr.workflow.presets import INITIALIZE, Preset
-from spacy_vwspr.workflow.training import train_classifier
 
 NO_TEACHER = {f"{INITIALIZE}.teacher.name": "none"}
 
@@ -29,12 +30,10 @@ def train(
     recipe = Preset.named(preset)
     with tempfile.TemporaryDirectory() as scratch:
         parsed = Path(scratch) / "train"
-        parse_corpus(
-            texts, parsed, parser=DEFAULT_PARSER, cache=cache, max_words=recipe.parse_words
-        )
+        parse_corpus(texts, parsed, parser=en.PARSER, cache=cache, max_words=recipe.parse_words)
         paths = {"paths.train": str(parsed), "paths.keywords": keywords, "paths.cache": str(cache)}
         config = recipe.config(paths | {"system.seed": seed} | (overrides or {}))
-        return check_health(train_classifier(config, quiet=True))
+        return check_health(train_classifier(config))
 
 
 def predict(nlp: Language, texts: Sequence[str]) -> list[str]:

@@ -18,10 +18,12 @@ from scipy.sparse import csr_array
 from transformers import AutoTokenizer
 
 from spacy_vwspr.corpus.reading import Corpus
-from spacy_vwspr.ngrams import Keys, Words, bag_texts
+from spacy_vwspr.features.codes import Keys
+from spacy_vwspr.features.ngrams import Words, bag_texts
+from spacy_vwspr.lang.spelling import clean, split_words
 from spacy_vwspr.supervision.calibration import fit_slope_and_biases
+from spacy_vwspr.supervision.evidence import soft_labels
 from spacy_vwspr.supervision.keywords import Keywords
-from spacy_vwspr.supervision.prior import soft_labels, teacher_verdicts
 from spacy_vwspr.supervision.ridge import (
     Floats,
     feature_scales,
@@ -29,9 +31,9 @@ from spacy_vwspr.supervision.ridge import (
     predict_out_of_fold,
     to_matrix,
 )
+from spacy_vwspr.supervision.sources.teacher import teacher_verdicts
 from spacy_vwspr.supervision.starter import STARTER_PATH, Starter
 from spacy_vwspr.supervision.teacher import Teacher
-from spacy_vwspr.text import clean, split_words
 
 # The teacher's score for a text that leans one way beyond doubt.
 CLEAR_SCORE = 0.03

@@ -21,7 +21,7 @@ from tqdm import tqdm
 
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.errors import VwsprError
-from spacy_vwspr.files import atomic_path
+from spacy_vwspr.util.files import atomic_path
 
 Labelled = Iterator[tuple[str, bool]]
 

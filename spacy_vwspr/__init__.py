@@ -2,9 +2,14 @@
 
 import sys
 
-lazy from .report.explanation import explain
+lazy from .analysis.explanation import explain
+lazy from .api.estimator import VwsprClassifier
+lazy from .api.evaluation import evaluate
+lazy from .api.prediction import predict
+lazy from .api.reporting import report
+lazy from .api.training import train
 
-__all__ = ["explain"]
+__all__ = ["VwsprClassifier", "evaluate", "explain", "predict", "report", "train"]
 
 # Importing spaCy takes seconds, which `vwspr --help` should not pay. A program that has it
 # loaded already gets `doc._.opinions` now; any other gets it with its first pipeline.

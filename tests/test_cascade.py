@@ -12,12 +12,12 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from spacy_vwspr import explain
+from spacy_vwspr.api.presets import INITIALIZE, Preset
+from spacy_vwspr.api.training import train_classifier
 from spacy_vwspr.errors import VwsprError
+from spacy_vwspr.lang.spelling import split_words
 from spacy_vwspr.supervision.embedding import Embedder
-from spacy_vwspr.text import split_words
 from spacy_vwspr.textcat import find_textcat
-from spacy_vwspr.workflow.presets import INITIALIZE, Preset
-from spacy_vwspr.workflow.training import train_classifier
 
 pytestmark = pytest.mark.filterwarnings("ignore:No training Doc is parsed")
 MODEL = "components.vwspr_textcat.model"
@@ -43,7 +43,7 @@ def train(tiny, examples_path):
         settings = {"paths.train": str(examples_path), f"{INITIALIZE}.teacher.name": tiny}
         settings |= {"training.max_steps": 6, "training.eval_frequency": 6}
         settings["components.vwspr_textcat.objective.pretrain_steps"] = 2
-        return train_classifier(Preset.named("accuracy").config(settings | (overrides or {})), True)
+        return train_classifier(Preset.named("accuracy").config(settings | (overrides or {})))
 
     return run
 

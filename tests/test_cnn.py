@@ -7,10 +7,10 @@ import torch
 from torch.nn.functional import conv1d, linear
 
 from spacy_vwspr.errors import VwsprError
+from spacy_vwspr.features.word_vectors import WordVectors, look_up
 from spacy_vwspr.model.cnn_encoder import WordCnn
 from spacy_vwspr.textcat.adadelta import make_adadelta
-from spacy_vwspr.textcat.cnn_layer import build_cnn_encoder
-from spacy_vwspr.textcat.word_vectors import WordVectors, look_up
+from spacy_vwspr.textcat.encoders.cnn import build_cnn_encoder
 
 
 def textbook_logits(network, rows):

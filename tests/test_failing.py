@@ -10,10 +10,10 @@ import time
 import numpy as np
 import pytest
 
+import spacy_vwspr
 from spacy_vwspr.corpus.parsing import parse_corpus
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.supervision.teacher import Teacher
-from spacy_vwspr.workflow import training
 
 FILES = {
     "german.txt": "Das Zimmer war sehr sauber und ruhig.\nLeider war das Frühstück kalt.",
@@ -116,7 +116,7 @@ def test_a_killed_train_leaves_the_earlier_model_and_resumes(
     assert snapshot(output) == before
 
     monkeypatch.setattr("spacy_vwspr.corpus.parsing.parse_shard", None)
-    training.train_pipeline(Corpus(examples_path), output, teacher="none", seed=1)
+    spacy_vwspr.train(examples_path, output, teacher=None, seed=1)
     assert snapshot(output) != before
     assert (output / "report.html").read_text() == "mine"
     assert list(tmp_path.iterdir()) == [output]

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_vwspr.errors import VwsprError
-from spacy_vwspr.ngrams import Words
+from spacy_vwspr.features.ngrams import Words
 from spacy_vwspr.supervision.keywords import Keywords
 
 

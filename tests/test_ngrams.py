@@ -2,20 +2,16 @@
 
 import random
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 
 import murmurhash
 import numpy as np
 import pytest
 import spacy
-from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import SGD
 
-from spacy_vwspr import token_words
-from spacy_vwspr.ngrams import WeightTable, Words, bag_texts
-from spacy_vwspr.text import split_words
-from spacy_vwspr.token_words import words_of
+from spacy_vwspr.features.ngrams import WeightTable, bag_texts
+from spacy_vwspr.lang.spelling import split_words
 
 FRAGMENTS = [
     *"good Bad not NEVER but didn t can isn n't ’t dont ca wo 10 mg é 😍 ïx _ a b br".split(),
@@ -31,57 +27,11 @@ def messy_texts(seed, count=400):
     return ["".join(draw.choices(FRAGMENTS, k=draw.randrange(25))) for _ in range(count)]
 
 
-def assert_same_words(docs):
-    found, expected = words_of(docs), Words.from_texts(doc.text for doc in docs)
-    cuts = (np.split(words.codes, words.offsets[1:-1]) for words in (found, expected))
-    assert [d.text for d, a, b in zip(docs, *cuts, strict=True) if a.tolist() != b.tolist()] == []
-
-
-@pytest.fixture(scope="module")
-def blank():
-    return spacy.blank("en")
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_doc_has_the_words_of_its_text(blank, texts, seed):
-    assert_same_words(list(blank.pipe(messy_texts(seed) + texts)))
-
-
-def test_the_classifier_leaves_tokens_as_they_were(blank):
-    nlp, texts = spacy.blank("en"), 2 * messy_texts(5, 4000)
-    nlp.add_pipe("vwspr_textcat")
-    for ours, stock in zip(nlp.pipe(texts), blank.pipe(texts), strict=True):
-        assert [token.text for token in ours] == [token.text for token in stock]
-
-
-def test_however_it_is_tokenised(blank):
-    draw = random.Random(0)
-    words = [word for word in FRAGMENTS if " " not in word]
-    assert_same_words(
-        [
-            Doc(blank.vocab, draw.choices(words, k=8), draw.choices([True, False], k=8))
-            for _ in range(1000)
-        ]
-    )
-
-
-def test_docs_of_several_vocabularies(blank):
-    assert_same_words([blank("A zesty starter"), spacy.blank("en")("A claggy pudding")])
-
-
-@pytest.mark.parametrize("limit", ["_MAX_PIECES", "_MAX_CODES"])
-def test_a_full_memory_starts_again(blank, texts, monkeypatch, limit):
-    monkeypatch.setattr(token_words, limit, 64)
-    token_words._memory.cache_clear()
-    for doc in blank.pipe(texts):
-        assert_same_words([doc])
-    token_words._memory.cache_clear()
-
-
-def test_threads_share_the_memory(blank):
-    batches = [list(blank.pipe(messy_texts(seed, 50))) for seed in range(10, 30)]
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(assert_same_words, batches))
+@pytest.mark.parametrize("seed", range(3))
+def test_a_doc_scores_as_its_text_does(seed):
+    nlp, texts = spacy.blank("en"), messy_texts(seed)
+    textcat = nlp.add_pipe("vwspr_textcat")
+    assert (textcat.predict(map(nlp.make_doc, texts)) == textcat.predict_texts(texts, None)).all()
 
 
 def reference_bag(words):

@@ -138,7 +138,18 @@ def test_opinions_follow_retokenising(starter):
     doc = starter("New York has delicious food")
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
-    assert [doc[item["index"]].text for item in doc._.opinions] == ["delicious"]
+    for each in (doc, *(round_trip(doc) for round_trip in ROUND_TRIPS.values())):
+        assert [each[item["index"]].text for item in each._.opinions] == ["delicious"]
+        assert each._.opinions[0]["polarity"] > 0
+
+
+def test_joined_docs_keep_their_opinions(starter):
+    docs = [
+        extractor(starter, negation=False)(starter(t)) for t in ("Not bad food.", "A fine bed.")
+    ]
+    joined = Doc.from_docs(docs)
+    assert phrases(joined) == ["bad", "fine"]
+    assert [o["polarity"] for o in joined._.opinions] == [d._.opinions[0]["polarity"] for d in docs]
 
 
 def test_without_a_parser_cats_work_and_opinions_say_why_not():

@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 from spacy.tokens import Doc
 
 from spacy_vwspr.supervision.keywords import Keywords
+from spacy_vwspr.supervision.label_set import LabelSet
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ def test_the_expected_rating(starter, cats, expected):
 
 def test_grades_may_run_from_best_to_worst():
     keywords = Keywords.from_dict({1: ["excellent"], 2: ["okay"], 3: ["terrible"]})
-    assert keywords.polarities().tolist() == [1, 0, -1]
+    assert LabelSet.of(keywords).positions == (1, 0, -1)
 
 
 @pytest.fixture

@@ -11,8 +11,8 @@ import spacy
 
 from spacy_vwspr.corpus.parsing import parse_corpus
 from spacy_vwspr.corpus.reading import Corpus
-from spacy_vwspr.files import work_folder
 from spacy_vwspr.supervision.teacher import Teacher
+from spacy_vwspr.util.files import work_folder
 
 MINE = "id,text\n1,Written by me\n"
 

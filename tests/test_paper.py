@@ -11,10 +11,10 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from spacy.training.initialize import init_nlp
 
+from spacy_vwspr.api.presets import INITIALIZE, Preset
+from spacy_vwspr.api.training import train_classifier
 from spacy_vwspr.errors import VwsprError
 from spacy_vwspr.textcat import find_textcat
-from spacy_vwspr.workflow.presets import INITIALIZE, Preset
-from spacy_vwspr.workflow.training import train_classifier
 
 PAPER = Preset.named("paper")
 SHORT = {
@@ -88,7 +88,7 @@ def test_spacy_train_takes_three_labels(docbin, tmp_path):
 
 def test_the_starter_model_has_no_say(docbin, texts):
     def scores():
-        nlp = train_classifier(config(docbin, {"training.before_to_disk": None}), quiet=True)
+        nlp = train_classifier(config(docbin, {"training.before_to_disk": None}))
         return positive(nlp, texts[:20])
 
     expected = scores()

@@ -20,11 +20,11 @@ from benchmarks.reproduce import experiment, figure, westclass
 from benchmarks.reproduce.lexicon import read_lexicon, vote
 from benchmarks.reproduce.table import render_tables
 from benchmarks.reproduce.variational import Pretrained
+from spacy_vwspr.api.training import train_classifier
 from spacy_vwspr.corpus.parsing import parse_corpus
 from spacy_vwspr.errors import VwsprError
 from spacy_vwspr.supervision.keywords import Keywords
 from spacy_vwspr.textcat import find_textcat
-from spacy_vwspr.workflow.training import train_classifier
 
 MOODS = {
     "positive": "great fantastic awesome tasty fresh kind cosy".split(),
@@ -118,7 +118,7 @@ def test_sharing_the_pretraining_gives_the_presets_own_model(toy, cache, tmp_pat
     )
     paths = {"paths.train": str(tmp_path / "train"), "paths.keywords": toy.keywords}
     config = experiment.PRESET.config(SHORT | paths)
-    nlp = train_classifier(config, quiet=True)
+    nlp = train_classifier(config)
     docs = list(map(nlp.make_doc, toy.texts))
     pretrained = Pretrained(config)
     vws, _ = pretrained.finish({"beta": 0.0})

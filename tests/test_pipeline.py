@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.cli.debug_config import debug_config
+from spacy.tokens import DocBin
 
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.errors import VwsprError
@@ -38,6 +40,41 @@ def test_a_pipeline_loads_offline_with_spacy_alone(python, model_dir, trained, t
 def test_help_imports_neither_spacy_nor_torch(python):
     code = "import sys, spacy_vwspr.cli; print({'spacy', 'torch', 'numpy'} & set(sys.modules))"
     assert python("-c", code).strip() == "set()"
+
+
+def test_the_plugin_changes_nothing_else(python):
+    code = """if True:
+        import os, spacy, torch
+        hooks = []
+        os.register_at_fork = lambda **hook: hooks.append(__import__("sys")._getframe(1))
+        nlp = spacy.blank("en")
+        before = nlp.tokenizer.max_cache_size, nlp.tokenizer.to_bytes(), torch.get_num_threads()
+        nlp.add_pipe("vwspr_textcat")
+        nlp("A fine room")
+        after = nlp.tokenizer.max_cache_size, nlp.tokenizer.to_bytes(), torch.get_num_threads()
+        print(before == after, [f for f in hooks if "vwspr" in f.f_globals["__name__"]])
+    """
+    assert python("-c", code) == "True []\n"
+
+
+@pytest.mark.parametrize("preset", ["efficiency", "accuracy", "paper"])
+def test_spacy_finds_each_config_valid(preset, capsys):
+    debug_config(STORED.parents[1] / "configs" / f"{preset}.cfg", show_funcs=True, show_vars=True)
+    assert "Config is valid" in capsys.readouterr().out
+
+
+def test_a_sourced_classifier_keeps_its_rules(model_dir, tmp_path):
+    trained = spacy.load(model_dir)
+    trained.replace_pipe("vwspr_opinion_words", "vwspr_opinion_words", config={"negation": False})
+    expected = trained(REVIEW)
+    assert not any(opinion["negated"] for opinion in expected._.opinions)
+    nlp = spacy.load("en_core_web_sm", exclude=["ner"])
+    nlp.add_pipe("vwspr_textcat", source=trained, name="sentiment")
+    nlp.to_disk(tmp_path)
+    for each in (nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
+        assert (each(REVIEW).cats, each(REVIEW)._.opinions) == (expected.cats, expected._.opinions)
+    nlp.add_pipe("vwspr_opinion_words", before="sentiment")
+    assert nlp(REVIEW)._.opinions[1]["negated"]
 
 
 def test_bytes_and_pickle(trained):
@@ -109,6 +146,37 @@ def test_format_1_of_the_prepared_corpus_opens():
     nlp.add_pipe("vwspr_textcat")
     words = [example.reference._.opinion_words for example in read(nlp)]
     assert words == [["great"], ["awful"]]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_docs_open(version):
+    stored = DocBin().from_disk(STORED / f"docs-{version}.spacy")
+    docs = list(stored.get_docs(spacy.blank("en").vocab))
+    assert [doc._.opinions for doc in docs] == json.loads((STORED / "docs.json").read_text())
+    assert {name for doc in docs for name in doc.spans} == {"vwspr_rules", "vwspr_polarities"}
+
+
+def test_format_2_of_the_classifier_opens():
+    textcat = spacy.blank("en").add_pipe("vwspr_textcat")
+    textcat.from_disk(STORED / "classifier-2", exclude=["vocab"])
+    assert (textcat.label_set.kind, textcat.rules.negation) == ("topics", False)
+    assert textcat.predict_texts(["soup", "bed"], None).argmax(axis=1).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("labels", "polarities", "kind"),
+    [
+        (["negative", "positive"], [-1, 1], "two sides"),
+        (["food", "room"], [0, 0], "topics"),
+        (["1", "2", "3"], [-1, 0, 1], "ordered"),
+    ],
+)
+def test_format_1_is_given_its_kind(tmp_path, labels, polarities, kind):
+    cfg = shutil.copytree(STORED / "classifier-1/efficiency", tmp_path / "m") / "vwspr_textcat/cfg"
+    cfg.write_text(
+        json.dumps(json.loads(cfg.read_text()) | {"labels": labels, "polarities": polarities})
+    )
+    assert find_textcat(spacy.load(tmp_path / "m")).label_set.kind == kind
 
 
 def test_newer_formats_are_refused(tmp_path):

@@ -9,6 +9,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from weasel.util import load_project_config, split_command
 
 from spacy_vwspr.errors import VwsprError
 
@@ -45,6 +46,20 @@ def test_the_workflow_runs_on_a_users_file_and_packages(python, checkout, exampl
     python(*INSTALL, tmp_path / "site", *checkout.glob("packages/*/dist/*.whl"))
     code = "import spacy; print(spacy.load('en_vwspr')('A rude waiter')._.opinion_words)"
     assert python("-c", code, PYTHONPATH=str(tmp_path / "site")) == "['rude']\n"
+
+
+def test_paths_survive_weasels_quoting_on_windows(python, checkout, texts, monkeypatch):
+    # Here a backslash is a letter like any other, so the name reaches the command or does not.
+    name = r"C:\new files\my reviews.json"
+    (checkout / name).write_text(json.dumps(texts[:20]))
+    overrides = {"vars.corpus": name.replace("\\", "\\\\"), "vars.teacher": "none"}
+    commands = load_project_config(checkout, overrides=overrides)["commands"]
+    monkeypatch.setattr("weasel.util.commands.is_windows", True)
+    for command in commands:
+        if command["name"] in ("data", "parse"):
+            python(*split_command(command["script"][0])[1:], cwd=checkout)
+    assert (checkout / "corpus/train/00000.spacy").is_file()
+    assert all("scripts/run.py" in line for command in commands for line in command["script"])
 
 
 def test_the_wheel_holds_all_that_it_needs(python, checkout, examples_path, cache, tmp_path):

@@ -13,12 +13,12 @@ import psutil
 import pytest
 import spacy
 
+from spacy_vwspr.analysis import scoring
 from spacy_vwspr.corpus.parsing import parse_texts
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.corpus.sampling import REVIEW_OVERHEAD, training_sample
 from spacy_vwspr.errors import VwsprError
 from spacy_vwspr.workers import local, map_shards
-from spacy_vwspr.workflow import prediction
 
 
 @pytest.fixture
@@ -84,7 +84,7 @@ def test_predictions_do_not_depend_on_the_workers(
     )
     several = python("-c", script, *arguments)
     monkeypatch.setattr(local, "_process_count", lambda: 1)
-    monkeypatch.setattr(prediction, "_MAX_LEXEMES", 0)
+    monkeypatch.setattr(scoring, "_MAX_LEXEMES", 0)
     assert vwspr(*arguments).out == several
     rows = [json.loads(line) for line in several.splitlines()]
     docs = trained.pipe(row["review"] for row in rows)

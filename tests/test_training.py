@@ -9,12 +9,11 @@ import spacy
 from spacy.training import Example
 from thinc.api import SGD, Adam, Linear, chain, list2ragged, reduce_mean
 
-from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr import train
 from spacy_vwspr.errors import VwsprError
 from spacy_vwspr.textcat import find_textcat
 from spacy_vwspr.textcat.health import check_health
 from spacy_vwspr.textcat.logger import TERMS
-from spacy_vwspr.workflow.training import train_pipeline
 
 KEYWORDS = {"positive": ["great", "excellent"], "negative": ["terrible", "awful"]}
 QUICK = {"@misc": "spacy-vwspr.Objective.v1", "pretrain_steps": 2}
@@ -104,13 +103,7 @@ def test_a_misspelt_keyword_gets_one_warning(examples_path, cache, tmp_path):
     keywords = tmp_path / "keywords.yml"
     keywords.write_text("positive: [great, excelent]\nnegative: [terrible]")
     with pytest.warns(UserWarning, match="excelent") as caught:
-        train_pipeline(
-            Corpus(examples_path),
-            tmp_path / "model",
-            keywords=keywords,
-            teacher="none",
-            cache=cache,
-        )
+        train(examples_path, keywords=keywords, teacher=None, cache=cache)
     assert len(caught) == 1
 
 

@@ -6,8 +6,8 @@ import random
 
 import pytest
 
+from spacy_vwspr.analysis.words import groups, reading
 from spacy_vwspr.supervision.keywords import Keywords
-from spacy_vwspr.workflow import words_groups, words_reading
 
 FILLER = "box order week colour price shop brand parcel morning friend gift house".split()
 # "Cold" ruins a meal and suits a drink. Only tents leak.
@@ -267,9 +267,9 @@ def test_bad_input_gets_a_clear_message(words, rows, column, value_of, args, mes
 @pytest.mark.parametrize(
     ("module", "limit", "message"),
     [
-        (words_reading, "MAX_WORDS", "Give a random sample"),
-        (words_reading, "MAX_REVIEWS", "Give a random sample"),
-        (words_groups, "MAX_GROUPS", "has 3 groups, and the limit is 2"),
+        (reading, "MAX_WORDS", "Give a random sample"),
+        (reading, "MAX_REVIEWS", "Give a random sample"),
+        (groups, "MAX_GROUPS", "has 3 groups, and the limit is 2"),
     ],
 )
 def test_input_past_a_limit_is_refused(words, rows, monkeypatch, module, limit, message):

@@ -9,7 +9,7 @@ from typer import Option
 
 from spacy_vwspr.cli.console import run
 from spacy_vwspr.errors import VwsprError
-from spacy_vwspr.files import require_writable, write_text
+from spacy_vwspr.util.files import require_writable, write_text
 
 from ..corpora import PAPER_CORPORA, print_table
 from .data import read_corpus

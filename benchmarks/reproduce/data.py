@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from spacy_vwspr.errors import VwsprError
-from spacy_vwspr.files import atomic_path
+from spacy_vwspr.util.files import atomic_path
 
 from ..corpora import PAPER_CORPORA, Labelled
 

@@ -9,14 +9,14 @@ from typing import Any
 import spacy
 from spacy.tokens import Doc
 
+from spacy_vwspr.api.presets import Preset
 from spacy_vwspr.corpus.parsing import find_parser, parse_corpus, tidy
 from spacy_vwspr.corpus.shards import read_shards
-from spacy_vwspr.defaults import DEFAULT_PARSER
-from spacy_vwspr.files import digest, fingerprint
+from spacy_vwspr.lang import en
 from spacy_vwspr.opinions import Opinion, Rules
 from spacy_vwspr.supervision.keywords import Keywords
 from spacy_vwspr.textcat import VwsprTextcat
-from spacy_vwspr.workflow.presets import Preset
+from spacy_vwspr.util.files import digest, fingerprint
 
 from ..corpora import Labelled
 from .lexicon import vote
@@ -44,7 +44,7 @@ class Experiment:
         config = PRESET.config(self._overrides)
         self.settings = dict(config["components"]["vwspr_textcat"]["objective"])
         vectors = config["paths"]["vectors"]
-        pipelines = [fingerprint(find_parser(name)) for name in (DEFAULT_PARSER, vectors) if name]
+        pipelines = [fingerprint(find_parser(name)) for name in (en.PARSER, vectors) if name]
         self._inputs = digest(
             corpus.texts, corpus.labels, self._keywords.by_label, config.to_str(), pipelines
         )
@@ -104,7 +104,7 @@ class Experiment:
     def _parsed(self) -> Path:
         folder = self._work / "parsed" / self.corpus.name
         texts, budget = self.corpus.texts, PRESET.parse_words
-        parse_corpus(texts, folder, parser=DEFAULT_PARSER, cache=self._cache, max_words=budget)
+        parse_corpus(texts, folder, parser=en.PARSER, cache=self._cache, max_words=budget)
         return folder
 
     @cached_property

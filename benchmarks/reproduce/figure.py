@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from spacy_vwspr.files import atomic_path
+from spacy_vwspr.util.files import atomic_path
 
 from .experiment import Experiment
 from .store import Result

@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from spacy_vwspr.features.word_vectors import WordVectors, look_up
 from spacy_vwspr.model.cnn_encoder import WordCnn
-from spacy_vwspr.textcat.word_vectors import WordVectors, look_up
 
 from .experiment import PRESET
 

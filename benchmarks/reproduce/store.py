@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import spacy_vwspr
-from spacy_vwspr.files import digest, write_text
+from spacy_vwspr.util.files import digest, write_text
 
 FORMAT_VERSION = 1
 _LIBRARIES = ("numpy", "scikit-learn", "scipy", "spacy", "thinc", "torch")

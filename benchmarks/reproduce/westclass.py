@@ -15,9 +15,9 @@ from scipy.stats import vonmises_fisher
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
+from spacy_vwspr.features.word_vectors import WordVectors, look_up
 from spacy_vwspr.model.cnn_encoder import WordCnn
 from spacy_vwspr.supervision.keywords import Keywords
-from spacy_vwspr.textcat.word_vectors import WordVectors, look_up
 
 _MAX_WORDS = 256
 # With these vectors, a longer list drifts from the sentiment to what the reviews are about.

@@ -17,9 +17,9 @@ import spacy
 from spacy.language import Language
 from spacy.util import minibatch
 
+from spacy_vwspr.api.loading import load_pipeline
 from spacy_vwspr.corpus.reading import Corpus
-from spacy_vwspr.defaults import DEFAULT_PARSER
-from spacy_vwspr.workflow.loading import load_pipeline
+from spacy_vwspr.lang import en
 
 from .. import peers
 
@@ -45,7 +45,7 @@ CALLS: dict[str, Callable[[str], Call]] = {
     "VADER": lambda _: peers.vader(),
     "TextBlob": lambda _: peers.textblob(),
     "DistilBERT": lambda _: peers.distilbert(8),
-    DEFAULT_PARSER: lambda _: spacy.load(DEFAULT_PARSER).pipe,
+    en.PARSER: lambda _: spacy.load(en.PARSER).pipe,
 }
 # These are given Docs. With "again", they have seen them once before.
 COMPONENTS: dict[str, Callable[[str], Language]] = {

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from pathlib import Path
 
-from spacy_vwspr.defaults import DEFAULT_PARSER
+from spacy_vwspr.lang import en
 
 from ..corpora import print_table
 from .bench import Bench, Cost, Sample
@@ -12,7 +12,7 @@ from .calls import AGAIN, CALLS
 
 SHORT, LONG = "amazon_short_skewed", "imdb"
 # These are rated on the reviews that they do in this time.
-_MAX_SECONDS = {"DistilBERT": 10, DEFAULT_PARSER: 10, "nlp.pipe, with opinion words": 10}
+_MAX_SECONDS = {"DistilBERT": 10, en.PARSER: 10, "nlp.pipe, with opinion words": 10}
 # In the ratios, only the stock pipeline on long reviews takes this long.
 _RATIO_MAX_SECONDS = 200
 
@@ -79,7 +79,7 @@ def _ratios(bench: Bench, sample: Sample, train: Cost, model: Path) -> Iterator[
         ("nlp(text)", "VADER"),
     ):
         yield f"{ours} / {peer}", rate(ours) / rate(peer)
-    stock = sample.size / rate(DEFAULT_PARSER)
+    stock = sample.size / rate(en.PARSER)
     predict = bench.predict(model, sample, "--opinion-words")
-    yield f"predict --opinion-words / {DEFAULT_PARSER}", stock / predict.seconds
-    yield f"train / {DEFAULT_PARSER}", stock / train.seconds
+    yield f"predict --opinion-words / {en.PARSER}", stock / predict.seconds
+    yield f"train / {en.PARSER}", stock / train.seconds

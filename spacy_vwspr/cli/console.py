@@ -1,5 +1,6 @@
 """How commands talk: notes and warnings in a line each, and mistakes with no traceback."""
 
+import io
 import logging
 import os
 import re
@@ -22,6 +23,9 @@ def run(command: typer.Typer | Callable[..., None]) -> None:
     logger.handlers = [logging.StreamHandler()]
     logger.handlers[0].setFormatter(_Formatter())
     warnings.formatwarning = _format_warning
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A review must not end a command because the terminal lacks one of its letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _stop)
     app = command

@@ -1,10 +1,8 @@
-from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from ..files import require_text_output, write_text
 from .console import one_line, print_table, say
 from .options import (
     Cascade,
@@ -18,12 +16,7 @@ from .options import (
     Sheet,
     TextColumns,
 )
-lazy from ..corpus.reading import Corpus
-lazy from ..corpus.writing import as_json
-lazy from ..workers import use_scheduler
-lazy from ..workflow.evaluation import Evaluation, Labelled, evaluate_corpus
-lazy from ..workflow.loading import load_pipeline
-lazy from ..workflow.prediction import score_texts
+lazy from ..api import evaluation as api
 
 
 def evaluate(
@@ -45,45 +38,47 @@ def evaluate(
 ) -> None:
     """Score a pipeline against gold labels: macro-F1, each class, and the confusion matrix."""
 
-    reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
-    nlp = load_pipeline(model, parse=False, cascade=cascade, gpu_id=gpu_id)
-    source = Labelled.read(nlp, reviews, label_column, label_scale, required=not allow_unlabelled)
-    if output is not None:
-        require_text_output(output, [corpus], '"predicted_shares"')
-    source.announce()
-    with use_scheduler(scheduler):
-        result = evaluate_corpus(nlp, source)
-    metrics = result.to_dict() | {"input": source.account()}
-    if result.scored:
-        _print_scores(result)
-    shares = metrics["predicted_shares"]
+    scores = api.evaluate(
+        model,
+        corpus,
+        output,
+        text_column=text_columns,
+        encoding=encoding,
+        sheet=sheet,
+        label_column=label_column,
+        label_scale=label_scale,
+        allow_unlabelled=allow_unlabelled,
+        examples=examples,
+        cascade=cascade,
+        gpu_id=gpu_id,
+        scheduler=scheduler,
+    )
+    if "macro_f1" in scores:
+        _print_scores(scores)
+    shares = scores["predicted_shares"]
     say("Predicted: " + ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
-    if texts := [review.text for review in islice(reviews.with_text(), examples)]:
-        shown = zip(texts, score_texts(nlp, texts), strict=True)
-        rows = [(result.labels[s.argmax()], f"{s.max():.2f}", one_line(t, 70)) for t, s in shown]
+    if shown := scores.get("examples"):
+        rows = [(row["label"], f"{row['score']:.2f}", one_line(row["text"], 70)) for row in shown]
         print_table(("prediction", "score", "review"), rows)
-    if output is not None:
-        write_text(output, as_json(metrics, indent=2) + "\n")
 
 
-def _print_scores(result: Evaluation) -> None:
-    confusion = result.confusion
-    print(f"Macro-F1           {confusion.macro_f1:.4f}")
-    print(f"Accuracy           {confusion.accuracy:.4f}")
-    print(f"Calibration error  {result.calibration.error:.4f}")
-    if result.rank_correlation is not None:
-        print(f"Rank correlation   {result.rank_correlation:.4f}, of expected and gold ratings")
-    print(f"Reviews scored     {confusion.counts.sum():,}")
-    if result.unlabelled:
-        print(f"Left out           {result.unlabelled:,}, with a blank label or a middle rating")
+def _print_scores(scores: dict[str, Any]) -> None:
+    print(f"Macro-F1           {scores['macro_f1']:.4f}")
+    print(f"Accuracy           {scores['accuracy']:.4f}")
+    print(f"Calibration error  {scores['calibration_error']:.4f}")
+    if scores["rank_correlation"] is not None:
+        print(f"Rank correlation   {scores['rank_correlation']:.4f}, of expected and gold ratings")
+    print(f"Reviews scored     {scores['scored']:,}")
+    if scores["unlabelled"]:
+        print(f"Left out           {scores['unlabelled']:,}, with a blank label or a middle rating")
     print_table(
         ("class", "precision", "recall", "F1", "reviews"),
         [
-            (label, *(f"{scores[key]:.4f}" for key in "prf"), scores["support"])
-            for label, scores in confusion.per_class.items()
+            (label, *(f"{own[key]:.4f}" for key in "prf"), own["support"])
+            for label, own in scores["per_class"].items()
         ],
     )
     print_table(
-        ("confusion: gold \\ predicted", *confusion.labels),
-        [(label, *row) for label, row in zip(confusion.labels, confusion.counts, strict=True)],
+        ("confusion: gold \\ predicted", *scores["labels"]),
+        [(label, *row) for label, row in zip(scores["labels"], scores["confusion"], strict=True)],
     )

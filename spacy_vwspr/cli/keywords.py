@@ -3,19 +3,21 @@ from typing import Annotated
 
 from typer import Option
 
-from ..files import require_text_output, write_text
+from ..util.files import require_text_output, write_text
 from .console import print_table, say
-from .options import CorpusPath, Encoding, KeywordsFile, Sheet, TextColumns
+from .options import CorpusPath, Encoding, KeywordsFile, Kind, Sheet, TextColumns
+lazy from ..analysis.advice import Advice, advise
+lazy from ..analysis.language import require_english
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.survey import survey
-lazy from ..supervision.advice import Advice, advise
 lazy from ..supervision.keywords import KEYWORDS_ADVICE, Keywords
-lazy from ..supervision.language import require_english
+lazy from ..supervision.label_set import LabelSet
 
 
 def keywords(
     corpus: CorpusPath,
     keywords: KeywordsFile = None,
+    kind: Kind = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -27,15 +29,16 @@ def keywords(
     """Show how keywords fit a corpus, and suggest more."""
 
     given = Keywords.from_file(keywords)
-    given.require_fitting_names()
+    label_set = LabelSet.of(given, kind)
     reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     size = survey(reviews)
     reviews.require_text()
     require_english(size.sample, reviews)
     if output is not None:
         require_text_output(output, [corpus, keywords], KEYWORDS_ADVICE)
-    reviews.announce()
-    advice = advise((r.text for r in reviews.with_text()), size.words, given, suggestions)
+    reviews.announce(label_set.describe())
+    texts = (review.text for review in reviews.with_text())
+    advice = advise(texts, size.words, given, label_set, suggestions)
     _print_coverage(advice)
     say("", *advice.to_yaml().splitlines())
     if output is not None:

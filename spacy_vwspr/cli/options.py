@@ -33,6 +33,10 @@ KeywordsFile = Annotated[
         "three-classes or five-stars.",
     ),
 ]
+Kind = Annotated[
+    str | None,
+    Option(metavar="sentiment|topics", help="What the labels are. By default it is inferred."),
+]
 PresetName = Annotated[str, Option("--preset", help="efficiency, accuracy or paper.")]
 Teacher = Annotated[
     str | None, Option(help="A Hugging Face encoder or a folder. By default, the preset's own.")

@@ -3,12 +3,14 @@ from typing import Annotated
 
 from typer import Option
 
-from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
+from ..api import DEFAULT_PRESET
+from ..lang import en
 from .options import (
     Cache,
     CorpusPath,
     Encoding,
     KeywordsFile,
+    Kind,
     MaxWords,
     Parser,
     PresetName,
@@ -17,21 +19,22 @@ from .options import (
     Teacher,
     TextColumns,
 )
+lazy from ..api.training import prepare_corpus
 lazy from ..corpus.reading import Corpus
 lazy from ..workers import use_scheduler
-lazy from ..workflow.training import prepare_corpus
 
 
 def parse(
     corpus: CorpusPath,
     output: Annotated[Path, Option("--output", "-o", help="The folder for the parsed corpus.")],
     keywords: KeywordsFile = None,
+    kind: Kind = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     preset: PresetName = DEFAULT_PRESET,
     teacher: Teacher = None,
-    parser: Parser = DEFAULT_PARSER,
+    parser: Parser = en.PARSER,
     cache: Cache = None,
     max_words: MaxWords = None,
     scheduler: Scheduler = None,
@@ -44,6 +47,7 @@ def parse(
             source,
             output,
             keywords=keywords,
+            kind=kind,
             preset=preset,
             teacher=teacher,
             parser=parser,

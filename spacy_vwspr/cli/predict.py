@@ -14,11 +14,11 @@ from .options import (
     Sheet,
     TextColumns,
 )
+lazy from ..api.loading import opened
+lazy from ..api.notes import job
+lazy from ..api.prediction import write_predictions
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.writing import require_table_name
-lazy from ..workers import use_scheduler
-lazy from ..workflow.loading import load_pipeline
-lazy from ..workflow.prediction import predict_file
 
 
 def predict(
@@ -47,8 +47,7 @@ def predict(
     if target is not None:
         require_table_name(target)
     reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
-    nlp = load_pipeline(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id)
-    with use_scheduler(scheduler):
-        count = predict_file(nlp, reviews, target, opinions=opinion_words, prefix=prefix)
+    with job(scheduler), opened(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id) as nlp:
+        write_predictions(nlp, reviews, target, opinion_words=opinion_words, prefix=prefix)
     if target is not None:
-        print(f"Wrote {count:,} rows to {target}.", file=sys.stderr)
+        print(f"Wrote {reviews.rows:,} rows to {target}.", file=sys.stderr)

@@ -3,7 +3,6 @@ from typing import Annotated
 
 from typer import Option
 
-from ..files import require_text_output, write_text
 from .options import (
     Cascade,
     CorpusPath,
@@ -16,12 +15,7 @@ from .options import (
     Sheet,
     TextColumns,
 )
-lazy from ..corpus.reading import Corpus
-lazy from ..report.page import render_report
-lazy from ..report.rendering import PAGE_MARK
-lazy from ..workers import use_scheduler
-lazy from ..workflow.evaluation import Labelled
-lazy from ..workflow.loading import load_pipeline
+lazy from ..api import reporting as api
 
 
 def report(
@@ -41,12 +35,17 @@ def report(
 ) -> None:
     """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
 
-    reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
-    nlp = load_pipeline(model, parse=True, cascade=cascade, gpu_id=gpu_id)
-    source = Labelled.read(nlp, reviews, label_column, label_scale, required=False)
-    require_text_output(output, [corpus], PAGE_MARK)
-    source.announce()
-    with use_scheduler(scheduler):
-        page = render_report(nlp, source, model)
-    write_text(output, page)
+    api.report(
+        model,
+        corpus,
+        output,
+        text_column=text_columns,
+        encoding=encoding,
+        sheet=sheet,
+        label_column=label_column,
+        label_scale=label_scale,
+        cascade=cascade,
+        gpu_id=gpu_id,
+        scheduler=scheduler,
+    )
     print(f"Wrote the report to {output}.")

@@ -1,16 +1,19 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..defaults import DEFAULT_PARSER, DEFAULT_PRESET
+from ..api import AUTO, DEFAULT_PRESET
 from ..errors import VwsprError
+from ..lang import en
 from .options import (
     Cache,
     CorpusPath,
     Encoding,
     GpuId,
     KeywordsFile,
+    Kind,
     LabelColumn,
     LabelScale,
     MaxWords,
@@ -22,15 +25,14 @@ from .options import (
     Teacher,
     TextColumns,
 )
-lazy from ..corpus.reading import Corpus
-lazy from ..workers import use_scheduler
-lazy from ..workflow.training import train_pipeline
+lazy from ..api import training as api
 
 
 def train(
     corpus: CorpusPath,
     output: PipelineOutput,
     keywords: KeywordsFile = None,
+    kind: Kind = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -44,7 +46,7 @@ def train(
         Option(metavar="LABEL=SHARE", help="A known share, such as positive=0.8. May be repeated."),
     ] = None,
     dev: Annotated[Path | None, Option(help="Labelled reviews, only ever reported on.")] = None,
-    parser: Parser = DEFAULT_PARSER,
+    parser: Parser = en.PARSER,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     cache: Cache = None,
     gpu_id: GpuId = -1,
@@ -54,25 +56,28 @@ def train(
     """Train a pipeline on unlabelled reviews."""
     if no_teacher and teacher:
         raise VwsprError("--teacher and --no-teacher contradict each other. Give one of them.")
-    shares = dict(map(_parse_share, class_share or []))
-
-    with use_scheduler(scheduler):
-        train_pipeline(
-            Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet),
-            output,
-            keywords=keywords,
-            preset=preset,
-            teacher="none" if no_teacher else teacher,
-            class_shares=shares,
-            dev=dev,
-            label_column=label_column,
-            label_scale=label_scale,
-            parser=parser,
-            seed=seed,
-            cache=cache,
-            max_words=max_words,
-            gpu_id=gpu_id,
-        )
+    api.train(
+        corpus,
+        output,
+        keywords=keywords,
+        kind=kind,
+        text_column=text_columns,
+        encoding=encoding,
+        sheet=sheet,
+        preset=preset,
+        teacher=None if no_teacher else teacher or AUTO,
+        class_share=dict(map(_parse_share, class_share or [])),
+        dev=dev,
+        label_column=label_column,
+        label_scale=label_scale,
+        parser=parser,
+        seed=seed,
+        cache=cache,
+        max_words=max_words,
+        gpu_id=gpu_id,
+        scheduler=scheduler,
+        log=sys.stdout,
+    )
     print(f"Saved the pipeline to {output}.")
 
 

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ..defaults import DEFAULT_PARSER
 from ..errors import VwsprError
-from ..files import require_text_output, write_text
+from ..lang import en
+from ..util.files import require_text_output
 from .console import one_line, print_table
 from .options import (
     Cache,
@@ -17,15 +17,16 @@ from .options import (
     Sheet,
     TextColumns,
 )
+lazy from ..analysis.words.findings import Findings, find_words
+lazy from ..analysis.words.reading import read_word_data
+lazy from ..analysis.words.writing import write_keywords, write_table
+lazy from ..api.loading import load_pipeline
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.writing import require_table_output
-lazy from ..report.rendering import PAGE_MARK
-lazy from ..report.words_page import render_words
+lazy from ..pages.rendering import require_page_output
+lazy from ..pages.words import render_words
 lazy from ..supervision.keywords import KEYWORDS_ADVICE
 lazy from ..workers import use_scheduler
-lazy from ..workflow.words import Findings, find_words
-lazy from ..workflow.words_reading import read_word_data
-lazy from ..workflow.words_writing import write_keywords, write_table
 
 _PAGE = Path("words.html")
 _SHOWN = 6
@@ -66,7 +67,7 @@ def words(
         float, Option(min=0, max=1, help="The share of them that must select a word.")
     ] = 0.7,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For folds and resamples.")] = 0,
-    parser: Parser = DEFAULT_PARSER,
+    parser: Parser = en.PARSER,
     cache: Cache = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -79,6 +80,7 @@ def words(
             group=group,
             target=target,
             model=model,
+            nlp=load_pipeline(model, parse=False) if model else None,
             label=label,
             label_scale=label_scale,
             related=related,
@@ -90,7 +92,7 @@ def words(
         )
         findings = find_words(data, resamples=resamples, min_stability=min_stability, seed=seed)
     write_table(findings, table)
-    write_text(page, render_words(findings))
+    render_words(findings).save(page)
     _print_summary(findings)
     print(f"Wrote the page to {page} and the table to {table}.")
     if keywords_output is not None:
@@ -106,7 +108,7 @@ def _check_outputs(
     if page.suffix.lower() not in (".html", ".htm"):
         raise VwsprError(f"End the name of the page {page} in .html. The table's name is --table.")
     table = table or page.with_name(f"{page.stem}_table.csv")
-    require_text_output(page, [corpus], PAGE_MARK)
+    require_page_output(page, [corpus])
     require_table_output(table, [corpus], "mostly_after")
     if keywords is not None:
         require_text_output(keywords, [corpus], KEYWORDS_ADVICE)

@@ -22,7 +22,7 @@ class Column:
 
     @property
     def name(self) -> str:
-        return ".".join(self.path)
+        return ".".join(map(str, self.path))
 
     def cell(self, row: Row) -> Any:
         value: Any = row

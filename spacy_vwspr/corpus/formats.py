@@ -34,7 +34,9 @@ def open_file(path: Path, encoding: str | None = None) -> File:
             raise VwsprError("Standard input is a terminal. Pipe reviews into it, or name a file.")
         return _spooled(sys.stdin.buffer, "standard input", encoding)
     if not path.exists():
-        raise VwsprError(f"{path} does not exist. Check the path.")
+        is_prose = " " in str(path) and not path.suffix[1:].isalpha()
+        remedy = "Give texts in a list." if is_prose else ""
+        raise VwsprError(f"{str(path)[:300]} does not exist. Check the path. {remedy}".rstrip())
     if path.is_dir() or (path.is_file() and path.parts[:2] != ("/", "dev")):
         return File(path, encoding)
     with path.open("rb") as stream:

@@ -84,6 +84,9 @@ class GoldFinder:
             self._consider(corpus.columns.values())
 
     def observe(self, review: Review) -> None:
+        # A row with no text is never scored, and may be a total.
+        if not review.text:
+            return
         if not (self._is_named or self.corpus.header or self._seen.issuperset(review.row)):
             self._consider(Column((key,)) for key in review.row if key not in self._seen)
             self._seen.update(review.row)

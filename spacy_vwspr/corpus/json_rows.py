@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -99,7 +99,7 @@ def _invalid(error: Exception, line: int, file: File) -> VwsprError:
 def _as_row(item: object, number: int, source: object) -> Row:
     if isinstance(item, dict):
         return item
-    if isinstance(item, list | tuple):
+    if isinstance(item, Sized) and not isinstance(item, str):
         raise VwsprError(
             f'Row {number} of {source} is not an object. Write it as {{"text": "..."}}.'
         )

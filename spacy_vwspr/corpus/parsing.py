@@ -3,7 +3,8 @@
 import logging
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,8 @@ from thinc.api import NumpyOps
 from threadpoolctl import threadpool_limits
 
 from ..errors import VwsprError
-from ..files import cache_entry, digest, fingerprint
-from ..text import clean
+from ..lang.spelling import clean
+from ..util.files import cache_entry, digest, fingerprint
 from ..workers import map_shards, progress
 from .limits import MAX_TEXT_CHARS
 from .sampling import count_words, sample_within, split_shards
@@ -67,9 +68,9 @@ def parse_corpus(
             if not is_whole_shard(paths[-1]):
                 missing[paths[-1]] = shard, parse
     if missing:
-        results = map_shards(partial(parse_shard, _load_parser(parser)), missing.values())
         total = sum(len(shard) for shard, _ in missing.values())
-        with progress("Parsing", total) as bar:
+        with streamlined(_load_parser(parser)) as nlp, progress("Parsing", total) as bar:
+            results = map_shards(partial(parse_shard, nlp), missing.values())
             for stored, (path, (shard, _)) in zip(results, missing.items(), strict=True):
                 with cache_entry(path) as scratch:
                     scratch.write_bytes(stored)
@@ -102,21 +103,26 @@ def _parse_in_pieces(nlp: Language, text: str, disable: Sequence[str]) -> Doc:
     return Doc.from_docs(list(docs), ensure_whitespace=False)
 
 
-def streamline(nlp: Language) -> Language:
-    """Make a pipeline quicker at the one job of finding opinion words."""
-    # It takes a quarter of the time, and of the rules' inputs only a lemma could depend on it.
-    if "attribute_ruler" in nlp.pipe_names and "lemmatizer" not in nlp.pipe_names:
-        nlp.disable_pipe("attribute_ruler")
-    # NumPy multiplies matrices about twice as fast as thinc's own BLIS.
-    for _, pipe in nlp.pipeline:
-        for layer in pipe.model.walk() if isinstance(pipe, Tok2Vec) else []:
-            if type(layer.ops) is NumpyOps:
-                layer.ops = NumpyOps(use_blis=False)
-    return nlp
+@contextmanager
+def streamlined(nlp: Language) -> Iterator[Language]:
+    """Within the block, a pipeline is quicker at the one job of finding opinion words."""
+    # The attribute ruler takes a quarter of the time, and only a lemma could depend on it.
+    unused = [name for name in nlp.pipe_names if name in (*UNUSED_COMPONENTS, "attribute_ruler")]
+    encoders = [pipe.model for _, pipe in nlp.pipeline if isinstance(pipe, Tok2Vec)]
+    layers = {x: x.ops for model in encoders for x in model.walk() if type(x.ops) is NumpyOps}
+    try:
+        for layer in layers:
+            # NumPy multiplies matrices about twice as fast as thinc's own BLIS.
+            layer.ops = NumpyOps(use_blis=False)
+        with nlp.select_pipes(disable=unused):
+            yield nlp
+    finally:
+        for layer, ops in layers.items():
+            layer.ops = ops
 
 
 def _load_parser(name: str) -> Language:
-    nlp = streamline(spacy.load(name, exclude=UNUSED_COMPONENTS))
+    nlp = spacy.load(name, exclude=UNUSED_COMPONENTS)
     if not nlp("It parses.").has_annotation("DEP"):
         raise VwsprError(f"'{name}' has no dependency parser. Use one such as en_core_web_sm.")
     return nlp

@@ -1,6 +1,7 @@
 """The one reader of users' reviews, behind every command."""
 
 import logging
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from .choosing import choose
 from .columns import Column
 from .decoding import format_suffix
 from .formats import open_file, open_tables
+from .frames import is_frame, memory_table
 from .limits import MAX_TEXT_CHARS, too_long
 from .names import listed, match_column
 from .parquet import arrow_schema
@@ -30,35 +32,45 @@ class Review(NamedTuple):
 
 
 class Corpus:
-    """The reviews in a file or folder, or with "-" on standard input. Each iteration streams them.
+    """The reviews in a file, a folder or memory. Each iteration streams them afresh.
 
-    text_columns: The columns to read, joined in this order. By default, the plain one.
+    reviews: A path or "-" for standard input, an iterable of strings or dicts, or a frame.
+    text_columns: The column or columns to read, joined in this order. By default, the plain one.
     encoding, sheet: Settle what the reader cannot tell.
     """
 
     def __init__(
         self,
-        path: Path,
-        text_columns: Sequence[str] = (),
+        reviews: Any,
+        text_columns: str | Sequence[str] | None = None,
         *,
         encoding: str | None = None,
         sheet: str | None = None,
     ) -> None:
+        names = text_columns if isinstance(text_columns, list | tuple) else [text_columns]
         # The project passes its unset variables as empty names.
-        self.named_columns = [name for name in text_columns if name]
-        self.path, self._file = path, open_file(path, encoding or None)
-        tables = open_tables(self._file, self.named_columns)
+        self.named_columns = [str(name) for name in names if name not in (None, "")]
+        self.path = Path(reviews) if isinstance(reviews, str | os.PathLike) else None
+        self._file = self.path and open_file(self.path, encoding or None)
+        self._label = (
+            self._file.name if self._file else "the frame" if is_frame(reviews) else "the list"
+        )
+        if self._file:
+            tables = open_tables(self._file, self.named_columns)
+        else:
+            tables = [memory_table(reviews, self._label)]
         self._choice = choose(tables, self, self.named_columns, sheet or None)
         self._table = self._choice.table
         self.columns = self._choice.columns
         self.text_columns = [column.name for column in self._choice.text]
+        self.is_spread = self._choice.is_spread
         self.header = self._table.header
         self.sheets_left = [t.sheet for t in tables if t.header and t.sheet != self._table.sheet]
         # Known once the whole file has been read.
         self.rows = self.rows_without_text = 0
 
     def __str__(self) -> str:
-        return self._file.name
+        return self._label
 
     def __iter__(self) -> Iterator[Review]:
         rows = without_text = 0
@@ -104,8 +116,10 @@ class Corpus:
     @property
     def arrow_schema(self) -> Any:
         """The column types of a Parquet file, or None for any other."""
-        is_parquet = self._file.path.is_file() and format_suffix(self._file.path) == ".parquet"
-        return arrow_schema(self._file) if is_parquet and not self._choice.is_spread else None
+        file = self._file
+        if file and file.path.is_file() and format_suffix(file.path) == ".parquet":
+            return None if self.is_spread else arrow_schema(file)
+        return None
 
     def account(self) -> dict[str, Any]:
         """What was decided, and what was read."""
@@ -113,7 +127,7 @@ class Corpus:
             "source": self.name,
             "sheet": self._table.sheet,
             "sheets_left_out": self.sheets_left,
-            "encoding": self._file.encoding,
+            "encoding": self._encoding,
             "text_columns": self.text_columns,
             "rows": self.rows,
             "rows_without_text": self.rows_without_text,
@@ -123,7 +137,12 @@ class Corpus:
     @property
     def name(self) -> str:
         """Without its folder, for what may be sent to others."""
-        return self.path.resolve().name if self.path == self._file.path else str(self)
+        is_named = self._file and self._file.path == self.path
+        return self.path.resolve().name if self.path and is_named else str(self)
+
+    @property
+    def _encoding(self) -> str | None:
+        return self._file.encoding if self._file else None
 
     def decisions(self) -> str:
         """The rest of the account in words: everything but the number of rows."""
@@ -132,8 +151,8 @@ class Corpus:
             said[0] += f" in the sheet {self._table.sheet!r}"
         if self.sheets_left:
             said.append(f"sheets left out: {listed(map(str, self.sheets_left))}")
-        if self._file.encoding not in (None, "ascii", "utf-8"):
-            said.append(f"encoding {self._file.encoding}")
+        if self._encoding not in (None, "ascii", "utf-8"):
+            said.append(f"encoding {self._encoding}")
         if rows := sorted(self._table.passed_over):
             shown = ", ".join(map(str, rows[:5])) + (f" and {len(rows) - 5} more" * (len(rows) > 5))
             said.append(f"rows passed over as titles or headers: {shown}")

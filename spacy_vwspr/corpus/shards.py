@@ -11,7 +11,7 @@ lazy from spacy.tokens import Doc, DocBin
 lazy from spacy.vocab import Vocab
 
 from ..errors import VwsprError
-from ..files import atomic_path, keep_other_files, require_writable
+from ..util.files import atomic_path, keep_other_files, require_writable
 from .decoding import File, damage_named, format_suffix
 from .limits import MAX_WHOLE_FILE_BYTES, too_large
 

@@ -106,7 +106,7 @@ def find_text_column(columns: Sequence[Column], source: object, is_grid: bool) -
     ]
     if empty and all(each.role < Role.UNKNOWN for each in candidates):
         candidates = empty
-    if not is_grid and len(everything) == 1 and everything[0].role:
+    if not is_grid and len(everything) == 1:
         candidates = everything
     best = _likeliest(candidates or [each for each in everything if each.role == Role.REVIEW])
     if len(best) > 1:
@@ -153,11 +153,11 @@ def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
 
 
 def _role_by_name(column: Column) -> Role:
-    leaf = column.path[-1]
+    leaf = str(column.path[-1])
     if _QUESTION.search(leaf) or len(leaf.split()) > _MAX_NAME_WORDS:
         return Role.UNKNOWN
     # A table that was flattened keeps its parents in its names: "reviews.text".
-    *parents, words = [name_words(key) for part in column.path for key in re.split(r"[./]", part)]
+    *parents, words = [name_words(key) for key in re.split(r"[./]", column.name)]
     parent = parents[-1] if parents else frozenset()
     near = words | parent
     if near & _REPLY or (near & _ANSWER and near & (_FIRM | _THING - {"user"})):

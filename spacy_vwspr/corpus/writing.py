@@ -19,7 +19,7 @@ lazy from pyarrow.parquet import ParquetWriter
 lazy from xlsxwriter import Workbook
 
 from ..errors import VwsprError
-from ..files import atomic_path, not_ours, require_file_output
+from ..util.files import atomic_path, not_ours, require_file_output
 from .decoding import File, format_suffix, is_gzipped
 from .formats import open_tables
 from .parquet import ArrowCell

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from ..compiling import compiled
+from ..util.compiling import compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

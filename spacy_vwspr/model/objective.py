@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from ..util.tuning import TUNING
 from .entropy import entropy
 from .likelihood import opinion_likelihood
 from .opinion_model import Codes, OpinionModel
@@ -18,7 +19,6 @@ from .regularizer import pair_regularizer
 
 # Pairs are formed within groups of the paper's batch size, so that their cost stays linear.
 _PAIR_GROUP = 64
-_KEYWORD_CONFIDENCE = 0.8
 
 
 @dataclass(frozen=True)
@@ -78,4 +78,4 @@ class Objective:
 def keyword_term(log_q: Tensor, classes: Tensor) -> Tensor:
     """Zero while each keyword, read alone, falls clearly in its own class; below zero if not."""
     own = log_q.gather(1, classes.unsqueeze(1))
-    return (own - math.log(_KEYWORD_CONFIDENCE)).clamp(max=0).sum()
+    return (own - math.log(TUNING.keyword_confidence)).clamp(max=0).sum()

@@ -8,16 +8,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ..util.tuning import TUNING
+
 # A word and whether it is negated.
 OpinionWord = tuple[str, bool]
 # A document's opinion words by number, negative where negated, and padded with zeros.
 Codes = NDArray[np.int32]
-
-_MIN_COUNT = 5
-_MAX_WORDS_PER_DOCUMENT = 48
-_SMOOTHING = 10.0
-_IDENTITY_WIDTH = 32
-_IDENTITY_LENGTH = 0.7
 
 
 class OpinionModel(nn.Module):
@@ -37,7 +33,9 @@ class OpinionModel(nn.Module):
         super().__init__()
         self.rng = rng
         counts = Counter(word for words in documents for word in {word for word, _ in words})
-        vocabulary = sorted(word for word, count in counts.items() if count >= _MIN_COUNT)
+        vocabulary = sorted(
+            word for word, count in counts.items() if count >= TUNING.min_opinion_count
+        )
         self.numbers = {word: number for number, word in enumerate(vocabulary, start=1)}
         self.log_counts = np.log([1, *(counts[word] for word in vocabulary)])
         codes = np.stack([self.encode(words) for words in documents])
@@ -46,8 +44,8 @@ class OpinionModel(nn.Module):
         self.noise = sampled[sampled != 0]
 
         classes = weak_labels.shape[1]
-        identity = rng.normal(size=(len(self.log_counts), _IDENTITY_WIDTH))
-        identity *= _IDENTITY_LENGTH / np.linalg.norm(identity, axis=1, keepdims=True)
+        identity = rng.normal(size=(len(self.log_counts), TUNING.identity_width))
+        identity *= TUNING.identity_length / np.linalg.norm(identity, axis=1, keepdims=True)
         table = np.hstack([self._leanings(codes, weak_labels), identity])
         self.embeddings = nn.Parameter(torch.tensor(table, dtype=torch.float32))
         self.classes = nn.Parameter(torch.eye(classes, table.shape[1]))
@@ -58,8 +56,8 @@ class OpinionModel(nn.Module):
             for word, negated in dict.fromkeys(words)
             if word in self.numbers
         )
-        codes = np.zeros(_MAX_WORDS_PER_DOCUMENT, np.int32)
-        last = list(known)[-_MAX_WORDS_PER_DOCUMENT:]
+        codes = np.zeros(TUNING.max_opinions_per_review, np.int32)
+        last = list(known)[-TUNING.max_opinions_per_review :]
         codes[: len(last)] = last
         return codes
 
@@ -82,5 +80,5 @@ class OpinionModel(nn.Module):
         by_class = np.zeros((len(self.log_counts), weak_labels.shape[1]))
         np.add.at(by_class, codes[documents, slots], weak_labels[documents])
         shares = (by_class.sum(axis=0) + 1) / (by_class.sum() + by_class.shape[1])
-        smoothed = by_class + _SMOOTHING * shares
+        smoothed = by_class + TUNING.opinion_smoothing * shares
         return np.asarray(np.log(smoothed / smoothed.sum(axis=1, keepdims=True) / shares))

@@ -54,3 +54,7 @@ def make_opinion_extractor(
     """
     settings = Rules(tuple(rules), tuple(liking_verbs), tuple(sense_verbs), negation, conjuncts)
     return OpinionExtractor(settings, name)
+
+
+def find_extractor(nlp: Language) -> OpinionExtractor | None:
+    return next((pipe for _, pipe in nlp.components if isinstance(pipe, OpinionExtractor)), None)

@@ -2,7 +2,8 @@
 
 from spacy.tokens import Token
 
-from ..text import NEGATION_CANCELLERS, NEGATORS, split_words
+from ..lang.en import NEGATION_CANCELLERS, NEGATORS
+from ..lang.spelling import split_words
 
 CONTRASTS = frozenset({"but", "yet", "though", "although", "just", "only", "rather"})
 # "I don't think it is good" negates "good"; "I didn't know it was good" does not.

@@ -1,14 +1,14 @@
 """The four dependency rules of Zeng & Song (2021, Table 3), in spaCy's labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from spacy.tokens import Doc, Token
 
 from ..errors import VwsprError
-from ..text import split_words
+from ..lang.spelling import split_words
 from .negation import is_negated, is_negator, negated_copula, shares_negation
 
 RULES = ("modifier", "predicate", "liking_verb", "sense_verb")
@@ -47,6 +47,12 @@ class Rules:
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.rules) - set(RULES)):
             raise VwsprError(f"Unknown opinion rules {unknown}. Choose from {list(RULES)}.")
+
+    @classmethod
+    def from_dict(cls, settings: Mapping[str, Any]) -> Rules:
+        """From JSON, which has lists in place of tuples."""
+        values: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in settings.items()}
+        return cls(**values)
 
     def __call__(self, doc: Doc) -> list[Opinion]:
         if len(doc) and not doc.has_annotation("DEP"):

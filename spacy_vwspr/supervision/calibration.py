@@ -5,13 +5,9 @@ from numpy.typing import NDArray
 from scipy.special import log_softmax, softmax
 lazy from scipy.optimize import minimize
 
+from ..util.tuning import TUNING
 from .ridge import Floats
 
-# No class's centre may lie nearer the boundary than this, relative to the farthest. Without
-# the bound, a corpus of one class is cut in two.
-_MIN_SEPARATION = 0.75
-_MIN_SHARE = 0.01
-_MIN_SPREAD = 0.15
 _STEPS = 100
 
 
@@ -28,13 +24,14 @@ def fit_mixture(scores: Floats, sample: Floats | None = None) -> Floats:
         sizes = belief.sum(axis=0) + 1e-9
         centres = belief.T @ sample / sizes[:, None]
         reach = (centres * axes).sum(axis=1)
-        # Classes between two others, such as neutral, may lie near the boundary.
-        floor = (_MIN_SEPARATION if classes == 2 else 0.1) * reach.max()
+        floor = (
+            TUNING.min_separation if classes == 2 else TUNING.min_separation_of_many
+        ) * reach.max()
         centres += np.maximum(floor - reach, 0)[:, None] * axes
         distances = ((sample[:, None] - centres) ** 2).sum(axis=2)
         variance = (belief * distances).sum() / (len(sample) * (classes - 1))
-        variance = max(variance, (_MIN_SPREAD * reach.max()) ** 2, 1e-12)
-        shares = np.maximum((sizes + 1) / (len(sample) + classes), _MIN_SHARE)
+        variance = max(variance, (TUNING.min_spread * reach.max()) ** 2, 1e-12)
+        shares = np.maximum((sizes + 1) / (len(sample) + classes), TUNING.min_share)
         bias = np.log(shares) - (centres**2).sum(axis=1) / (2 * variance)
         belief = softmax(sample @ centres.T / variance + bias, axis=1)
     return np.asarray(log_softmax(scores @ centres.T / variance + bias, axis=1))
@@ -49,7 +46,8 @@ def fit_slope_and_biases(sample: Floats, log_targets: Floats) -> tuple[float, Fl
         log_q = log_softmax(params[0] * sample + params[1:], axis=1)
         error = np.exp(log_q) - targets
         gradient = np.r_[(error * sample).sum(), error.sum(axis=0)]
-        return -(targets * log_q).sum() + 0.005 * params @ params, gradient + 0.01 * params
+        pull = TUNING.calibration_penalty * params
+        return -(targets * log_q).sum() + pull / 2 @ params, gradient + pull
 
     params = minimize(loss, np.r_[1.0, np.zeros(sample.shape[1])], jac=True, method="L-BFGS-B").x
     return float(params[0]), params[1:]

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -14,10 +13,9 @@ from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
 from torch import Tensor
 from torch.nn.functional import normalize
-lazy from transformers.utils.logging import disable_progress_bar
 
-from ..errors import VwsprError
-from ..text import clean
+from ..lang.spelling import clean
+from ..util.tuning import TUNING
 
 Windows = list[list[int]]
 _WINDOW = 512
@@ -31,20 +29,6 @@ def frozen_dtype() -> torch.dtype:
         cpu.get("avx512_bf16") or cpu.get("amx_bf16")
     )
     return torch.bfloat16 if is_fast else torch.float32
-
-
-@contextmanager
-def download_explained(name: str, remedy: str) -> Iterator[None]:
-
-    disable_progress_bar()
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0][:150]
-        raise VwsprError(
-            f"Could not load the transformer '{name}' ({cause}). Check the name and your "
-            f"connection, name a local folder with `teacher=`, or {remedy}."
-        ) from error
 
 
 @dataclass(frozen=True)
@@ -72,8 +56,7 @@ class Embedder:
     def _read(self, by_text: list[Windows], exact: bool) -> Tensor:
         windows = [window for windows in by_text for window in windows]
         owners = [number for number, windows in enumerate(by_text) for _ in windows]
-        # Reviews end on their verdict, so the last window counts double.
-        is_last = np.diff(owners, append=-1) != 0
+        window_weights = np.where(np.diff(owners, append=-1), TUNING.last_window_weight, 1.0)
         device = self.model.device
         # In bfloat16, rounding depends on the shape of the batch.
         alone = exact and self.model.dtype != torch.float32
@@ -81,7 +64,7 @@ class Embedder:
         vectors = torch.zeros(len(by_text), self.model.config.hidden_size, device=device)
         for batch in _batches([len(window) for window in windows], budget):
             pooled = self._pool([windows[i] for i in batch])
-            weights = torch.tensor(1.0 + is_last[batch], dtype=pooled.dtype, device=device)
+            weights = torch.tensor(window_weights[batch], dtype=pooled.dtype, device=device)
             rows = torch.tensor([owners[i] for i in batch], device=device)
             vectors.index_add_(0, rows, pooled * weights.unsqueeze(1))
         return normalize(vectors, dim=1)
@@ -89,7 +72,9 @@ class Embedder:
     def windows(self, texts: Sequence[str]) -> list[Windows]:
         """Each text's wordpieces, in the windows that the encoder reads."""
         # E5 models were trained with this prefix.
-        prefix = "query: " if "e5" in Path(self.name).name.lower().split("-") else ""
+        prefix = (
+            "query: " if "e5" in Path(self.name.partition("@")[0]).name.lower().split("-") else ""
+        )
         encoded = self.tokenizer(
             [prefix + readable(text) for text in ("", "a", *texts)], verbose=False
         )

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..ngrams import BIAS_KEY, Bags, Keys
+from ..features.codes import BIAS_KEY, Keys
+from ..features.ngrams import Bags
+from ..util.tuning import TUNING
 
 Floats = NDArray[np.floating]
-PENALTY = 1.0
-_FOLDS = 5
 
 
 def to_matrix(bags: Bags, vocabulary: Keys) -> csr_array:
@@ -29,13 +29,16 @@ def common_keys(bags: Bags) -> Keys:
 def feature_scales(matrix: csr_array, salience: Floats) -> NDArray[np.float32]:
     """How freely each n-gram's weight may move: more if it is rare or thought to be polar."""
     counts = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    scales = (1 + np.log((matrix.shape[0] + 10) / (counts + 10))) * (0.5 + salience)
+    rarity = (matrix.shape[0] + TUNING.rarity_smoothing) / (counts + TUNING.rarity_smoothing)
+    scales = (1 + np.log(rarity)) * (TUNING.base_salience + salience)
     scales /= np.sqrt(np.average(scales**2, weights=counts + 1e-9))
     scales[BIAS_KEY] = 1
     return np.asarray(scales, np.float32)
 
 
-def fit_ridge(features: csr_array, targets: Floats, penalty: float = PENALTY) -> Floats:
+def fit_ridge(
+    features: csr_array, targets: Floats, penalty: float = TUNING.ridge_penalty
+) -> Floats:
     """Weights for each column of `targets`, by conjugate gradients in the dual."""
     transposed, size = features.T, features.shape[0]
     kernel = LinearOperator(
@@ -54,7 +57,10 @@ def fit_dense_ridge(centred: Floats, targets: Floats, penalty: float) -> Floats:
 
 
 def predict_out_of_fold(
-    features: csr_array, rows: NDArray[np.integer], targets: Floats, penalty: float = PENALTY
+    features: csr_array,
+    rows: NDArray[np.integer],
+    targets: Floats,
+    penalty: float = TUNING.ridge_penalty,
 ) -> Floats:
     """Scores for every row, from fits on `rows` that never saw that row's own target.
 
@@ -62,8 +68,8 @@ def predict_out_of_fold(
     """
     sums = np.zeros((features.shape[0], targets.shape[1] - 1))
     fits = np.zeros((features.shape[0], 1))
-    folds = np.arange(len(rows)) % _FOLDS
-    for fold in range(_FOLDS):
+    folds = np.arange(len(rows)) % TUNING.ridge_folds
+    for fold in range(TUNING.ridge_folds):
         used = folds != fold
         if used.any():
             weights = fit_ridge(features[rows[used]], targets[used, :-1], penalty)

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..ngrams import Bags, Keys, WeightTable, find_keys
+from ..features.codes import Keys
+from ..features.ngrams import Bags, WeightTable, find_keys
 
 STARTER_PATH = Path(__file__).parents[1] / "data" / "starter.npz"
 LABELS = ("negative", "positive")

@@ -10,18 +10,18 @@ import torch
 from numpy.typing import NDArray
 from thinc.api import get_torch_default_device
 lazy from transformers import AutoModel, AutoTokenizer
-lazy from transformers.utils import cached_file
 
 from ..corpus.sampling import count_words, split_shards, text_key
-from ..defaults import DEFAULT_TEACHER
-from ..files import cache_entry, digest, fingerprint
+from ..lang import en
+from ..util.files import cache_entry, digest, fingerprint
 from ..workers import map_shards, progress, use_scheduler
-from .embedding import Embedder, download_explained, frozen_dtype, readable
+from .embedding import Embedder, frozen_dtype, readable
+from .hub import download_explained, fetch_encoder
 from .keywords import Keywords
 
-TEMPLATES = ("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}.")
 # In tokens: a few seconds' work for one core.
 _SHARD = 10_000
+_REMEDY = "train with `teacher=None`"
 
 Vectors = NDArray[np.float32]
 
@@ -29,7 +29,7 @@ Vectors = NDArray[np.float32]
 class Teacher:
     """Embeds texts with a Hugging Face encoder, which is loaded on first use.
 
-    name: A model on the Hugging Face hub, or a folder.
+    name: A model on the Hugging Face hub, with or without "@revision", or a folder.
     max_tokens: A longer text keeps the first quarter and the last three quarters of this.
         With 0, it is read to its end.
     budget: How many tokens of a corpus the teacher reads, about.
@@ -41,7 +41,7 @@ class Teacher:
 
     def __init__(
         self,
-        name: str = DEFAULT_TEACHER,
+        name: str = en.TEACHER,
         *,
         max_tokens: int = 256,
         budget: int = 800_000,
@@ -66,7 +66,7 @@ class Teacher:
     def prototypes(self, keywords: Keywords) -> Vectors:
         """For each class, the mean embedding of sentences made from its keywords."""
         classes = keywords.by_label.values()
-        sentences = ([t.format(word) for word in words for t in TEMPLATES] for words in classes)
+        sentences = ([t.format(word) for word in words for t in en.TEMPLATES] for words in classes)
         windows = map(self._embedder.windows, sentences)
         return np.stack([self._embedder.read_shard(own).mean(axis=0) for own in windows])
 
@@ -88,12 +88,18 @@ class Teacher:
         _ = self._embedder
 
     @cached_property
+    def folder(self) -> Path:
+        """Where its files lie on this machine."""
+        with download_explained(self.name, _REMEDY):
+            return fetch_encoder(self.name)
+
+    @cached_property
     def _embedder(self) -> Embedder:
 
-        with download_explained(self.name, "train with `teacher=None`"):
-            tokenizer = AutoTokenizer.from_pretrained(self.name, trust_remote_code=False)
+        with download_explained(self.name, _REMEDY):
+            tokenizer = AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
             model = AutoModel.from_pretrained(
-                self.name, dtype=frozen_dtype(), trust_remote_code=False
+                self.folder, dtype=frozen_dtype(), trust_remote_code=False, use_safetensors=True
             )
         model.to(get_torch_default_device()).eval()
         return Embedder(self.name, tokenizer, model, self.max_tokens)
@@ -103,10 +109,8 @@ class Teacher:
         if self.cache is None:
             return None
 
-        self.load()
         # A hub snapshot's folder is named for its commit, so a new revision misses the cache.
-        folder = Path(str(cached_file(self.name, "config.json", local_files_only=True))).parent
-        reading = fingerprint(folder), self.max_tokens, str(self._embedder.model.dtype)
+        reading = fingerprint(self.folder), self.max_tokens, str(self._embedder.model.dtype)
         self.cache.mkdir(0o700, parents=True, exist_ok=True)
         return self.cache / f"teacher-{digest(*reading)}"
 

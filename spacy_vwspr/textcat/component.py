@@ -1,9 +1,11 @@
 """The `vwspr_textcat` component."""
 
+import logging
 import pickle
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import srsly
@@ -16,29 +18,35 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import VwsprError
+from ..features.ngrams import Words
 from ..model.objective import Objective
-from ..ngrams import Words
-from ..opinions import OpinionExtractor, Rules, get_opinions, set_polarities
-from ..supervision import starter
+from ..opinions import Rules, find_extractor, get_opinions, has_rules, set_polarities, set_rules
+from ..supervision.evidence import Reviews
 from ..supervision.keywords import Keywords
+from ..supervision.label_set import Kind, LabelSet, ratings_by_name
+from ..supervision.prior import estimate_prior
 from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
-from ..token_words import widen_tokenizer_cache
-from . import ngram_layer
-from .cascade_layer import Cascade
+from ..util.threads import survive_fork
+from ..util.tuning import TUNING
+from .encoders.base import Encoder, Start
+from .extensions import note_topics
+from .stored import FORMAT_VERSION, make_storable, migrated
 from .trainer import Trainer
 
-FORMAT_VERSION = 1
-# Puts the strongest words, such as "excellent", near 1, and mild ones near 0.3.
-_POLARITY_SCALE = 0.08
 _HOW_TO_TRAIN = (
-    "Train it with `vwspr train REVIEWS -o MODEL --keywords FILE`, or call `nlp.initialize` "
-    "with your reviews and then `nlp.update`."
+    "Train it with `spacy_vwspr.train` or `vwspr train`, or call `nlp.initialize` with your "
+    "reviews and then `nlp.update`."
 )
+
+logger = logging.getLogger(__name__)
 
 
 class VwsprTextcat(TrainablePipe):
     """Sets `doc.cats`, and trains with the VWS-PR objective."""
+
+    # The pipeline that made it. Another that takes it by `source` must find it unchanged.
+    home: Language | None = None
 
     def __init__(
         self,
@@ -47,12 +55,14 @@ class VwsprTextcat(TrainablePipe):
         name: str,
         objective: Objective,
         keywords: Keywords | None = None,
+        kind: str | None = None,
         scorer: Callable[..., dict[str, Any]] | None = None,
     ) -> None:
         self.vocab = vocab
         self.model = model
         self.name = name
         self.objective = objective
+        self.given_kind = kind
         self.scorer = scorer
         self.trainer: Trainer | None = None
         self._keyword_docs: list[Doc] = []
@@ -60,13 +70,31 @@ class VwsprTextcat(TrainablePipe):
             "format": FORMAT_VERSION,
             "labels": keywords.labels if keywords else [],
             "keywords": keywords.by_label if keywords else None,
+            "kind": None,
             "polarities": [],
+            "rules": None,
             "trained": False,
         }
 
     @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        # spaCy names a pipe again once it has stored its config, and offers no other hook there.
+        self._name = name
+        if self.home is not None and name in self.home.component_names:
+            make_storable(self.home.get_pipe_config(name))
+
+    @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg["labels"])
+
+    @property
+    def label_set(self) -> LabelSet:
+        self.require_trained()
+        return LabelSet(self.labels, Kind(self.cfg["kind"]), tuple(self.cfg["polarities"]))
 
     @property
     def keywords(self) -> Keywords:
@@ -74,15 +102,23 @@ class VwsprTextcat(TrainablePipe):
         return Keywords(self.cfg["keywords"]) if self.cfg["keywords"] else Keywords.from_file()
 
     @property
-    def ngrams(self) -> ngram_layer.Encoder | None:
-        """The encoder's n-gram model, whose weights belong to single words, if it has one."""
-        return next((node for node in self.model.walk() if node.name == ngram_layer.NAME), None)
+    def rules(self) -> Rules:
+        """Those of the extractor in its own pipeline, or else those that it was saved with."""
+        extractor = find_extractor(self.home) if self.home else None
+        return extractor.rules if extractor else Rules.from_dict(self.cfg["rules"] or {})
+
+    @property
+    def encoder(self) -> Encoder:
+        survive_fork()
+        return Encoder.of(self.model)
 
     def set_cascade(self, share: float) -> None:
         """Have the transformer read texts as doubtful as this share of the training corpus."""
-        if not isinstance(self.model, Cascade):
-            raise VwsprError("This model has no cascade. Train one with `preset='accuracy'`.")
-        self.model.set_share(share)
+        self.encoder.cascade = share
+
+    def set_labels(self, label_set: LabelSet) -> None:
+        self.cfg.update(labels=list(label_set.labels), polarities=list(label_set.positions))
+        self.cfg.update(kind=label_set.kind.value, trained=True)
 
     def add_label(self, label: str) -> int:
         """Labels come from the keywords, so only those that are there already are accepted."""
@@ -99,16 +135,12 @@ class VwsprTextcat(TrainablePipe):
         docs = list(docs)
         if not docs:
             return np.zeros((0, len(self.labels)))
-        return self._softmax(self.model.predict(docs))
+        return self._softmax(self.encoder.model.predict(docs))
 
     def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats:
         """The same scores for plain texts, which are tokenised only if the encoder needs it."""
         self.require_trained()
-        if texts and isinstance(self.model, Cascade):
-            return self._softmax(self.model.predict_texts(texts))
-        if texts and self.model.name == ngram_layer.NAME:
-            return self._softmax(ngram_layer.predict_logits(self.model, Words.from_texts(texts)))
-        return self.predict(map(make_doc, texts))
+        return self._softmax(self.encoder.logits(texts, make_doc)) if texts else self.predict([])
 
     def score_spans(self, spans: Iterable[Span]) -> list[dict[str, float]]:
         """The scores of sentences or other spans, each read as a text of its own."""
@@ -120,18 +152,24 @@ class VwsprTextcat(TrainablePipe):
 
     def word_polarities(self, words: Sequence[str]) -> dict[str, float]:
         """Each word's learned polarity, from -1 to 1. Empty if the labels are not sentiments."""
-        axis, ngrams = np.array(self.cfg["polarities"]), self.ngrams
-        if ngrams is None or not (words and axis.any()):
+        axis, encoder = self.label_set.polarities, self.encoder
+        if not (words and encoder.has_ngrams and axis.any()):
             return {}
-        weights = ngram_layer.weights_of(ngrams, Words.from_words([words]).hashes)
-        polarities = np.tanh(_POLARITY_SCALE * weights @ (axis - axis.mean()))
+        weights = encoder.ngram_weights(Words.from_words([words]).hashes)
+        polarities = np.tanh(TUNING.word_polarity_scale * weights @ (axis - axis.mean()))
         return dict(zip(words, polarities.round(2).tolist(), strict=True))
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats) -> None:
+        labels = self.labels
+        looks_rated = self.cfg["kind"] == Kind.TOPICS and ratings_by_name(labels)
         for doc, row in zip(docs, scores.tolist(), strict=True):
-            doc.cats.update(zip(self.cfg["labels"], row, strict=True))
+            doc.cats.update(zip(labels, row, strict=True))
+            if looks_rated:
+                note_topics(doc, labels)
             # The first token shows a parse, without a walk over all the others.
             if len(doc) and doc[0].dep:
+                if not has_rules(doc):
+                    set_rules(doc, self.rules)
                 words = sorted({opinion["word"] for opinion in get_opinions(doc)})
                 set_polarities(doc, self.word_polarities(words))
 
@@ -142,13 +180,14 @@ class VwsprTextcat(TrainablePipe):
         nlp: Language | None = None,
         keywords: dict[str, Any] | None = None,
         teacher: Teacher | None = None,
-        class_shares: dict[str, float] | None = None,
+        class_shares: dict[str, float] | list[Any] | None = None,
     ) -> None:
-        """Give the whole corpus its weak labels, and set the encoder up for it.
+        """Gather the evidence on the whole corpus, start the encoder from it, and set up the loss.
 
         keywords (Optional[dict]): Used in place of the component's own.
         teacher (Optional[Teacher]): Reads a sample of the corpus, if given.
-        class_shares (Optional[dict[str, float]]): Used in place of the estimated shares.
+        class_shares (Optional[dict | list]): Used in place of the estimated shares. In a config,
+            a list of pairs can hold any label.
         """
         docs = [example.reference for example in get_examples()]
         if len(docs) < 2:
@@ -156,36 +195,22 @@ class VwsprTextcat(TrainablePipe):
             if self.cfg["trained"] and keywords is None:
                 return
             raise VwsprError(f"'{self.name}' needs at least two reviews. {_HOW_TO_TRAIN}")
-        self._start_training(
-            docs,
-            self.keywords if keywords is None else Keywords.from_dict(keywords),
-            _rules_of(nlp),
-            teacher,
-            class_shares,
+        # spaCy seeds NumPy's global generator from the config.
+        encoder, seed = self.encoder, np.random.randint(2**31)
+        given = self.keywords if keywords is None else Keywords.from_dict(keywords)
+        reviews = Reviews([doc.text for doc in docs], given, LabelSet.of(given, self.given_kind))
+        logger.info("%s", reviews.label_set.describe())
+        is_uniform = self.objective.uniform_prior
+        prior = estimate_prior(
+            reviews, teacher, dict(class_shares or {}), keywords_alone=is_uniform
         )
-
-    def _start_training(
-        self,
-        docs: list[Doc],
-        keywords: Keywords,
-        rules: Rules,
-        teacher: Teacher | None,
-        class_shares: dict[str, float] | None,
-    ) -> None:
-        self.trainer = Trainer(docs, keywords, self.objective, rules, teacher, class_shares)
-        self._keyword_docs = [Doc(self.vocab, [phrase], [False]) for phrase in keywords.phrases]
-        self.cfg["polarities"] = keywords.polarities().tolist()
-        if self.ngrams is not None:
-            self.ngrams.attrs.update(polarities=self.cfg["polarities"], keywords=keywords.phrases)
-        if isinstance(self.model, Cascade):
-            self.model.learn_from(teacher, [doc.text for doc in docs], keywords.phrases)
-        # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
-        keyword_labels = np.log(0.9 * np.eye(len(keywords.labels)) + 0.1 / len(keywords.labels))
-        weak_labels = [self.trainer.log_prior, *2 * [keyword_labels[keywords.classes]]]
-        self.model.initialize(
-            X=docs + 2 * self._keyword_docs, Y=self._on_device(np.vstack(weak_labels))
-        )
-        self.cfg.update(labels=keywords.labels, keywords=keywords.by_label, trained=True)
+        self._keyword_docs = [Doc(self.vocab, [phrase], [False]) for phrase in given.phrases]
+        encoder.start(Start.of(docs, self._keyword_docs, prior, teacher, is_uniform=is_uniform))
+        extractor = find_extractor(nlp) if nlp else None
+        rules = extractor.rules if extractor else self.rules
+        self.trainer = Trainer(docs, prior, self.objective, rules, seed)
+        self.cfg.update(keywords=given.by_label, rules=asdict(rules))
+        self.set_labels(reviews.label_set)
 
     def update(
         self,
@@ -209,9 +234,9 @@ class VwsprTextcat(TrainablePipe):
         if not docs:
             return losses
         set_dropout_rate(self.model, drop)
-        logits, backprop = self.model.begin_update(docs + self._keyword_docs)
+        logits, backprop = self.encoder.model.begin_update(docs + self._keyword_docs)
         report, gradient = self.trainer.gradient(docs, self.model.ops.to_numpy(logits))
-        backprop(self._on_device(gradient))
+        backprop(self.encoder.on_device(gradient))
         if sgd:
             self.finish_update(sgd)
         for term, value in report.items():
@@ -224,23 +249,32 @@ class VwsprTextcat(TrainablePipe):
         if self.trainer is not None:
             self.trainer.finish_step()
 
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        self.cfg["rules"] = asdict(self.rules)
+        super().to_disk(path, exclude=exclude)
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        self.cfg["rules"] = asdict(self.rules)
+        return super().to_bytes(exclude=exclude)
+
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
-        self._require_known_format(srsly.read_json(Path(path) / "cfg"))
-        self.trainer = None
+        cfg = migrated(dict(srsly.read_json(Path(path) / "cfg")), self.name)
         super().from_disk(path, exclude=exclude)
+        self.cfg, self.trainer = cfg, None
         return self
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
-        self._require_known_format(srsly.json_loads(srsly.msgpack_loads(bytes_data)["cfg"]))
-        self.trainer = None
+        cfg = migrated(dict(srsly.json_loads(srsly.msgpack_loads(bytes_data)["cfg"])), self.name)
         super().from_bytes(bytes_data, exclude=exclude)
+        self.cfg, self.trainer = cfg, None
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Left to multiprocessing, PyTorch would send each tensor as a file descriptor, and a
-        # transformer has more than a process can be started with. Training stays behind.
-        state = self.objective, self.scorer, self.cfg
-        return _unpickle, (self.vocab, self.name, pickle.dumps(self.model), *state)
+        # transformer has more than a process can be started with.
+        state = vars(self) | {"cfg": self.cfg | {"rules": asdict(self.rules)}, "home": None}
+        state.pop("model", None)
+        return _unpickle, (self.vocab, pickle.dumps(self.model), state | {"scorer": self.scorer})
 
     def require_trained(self) -> None:
         if not self.cfg["trained"]:
@@ -251,74 +285,13 @@ class VwsprTextcat(TrainablePipe):
         scores = np.exp(values - values.max(axis=1, keepdims=True), dtype=np.float64)
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
-    def _on_device(self, array: Floats) -> Floats2d:
-        return self.model.ops.asarray2f(cast(Floats2d, array))
 
-    def _require_known_format(self, cfg: Any) -> None:
-        if cfg["format"] > FORMAT_VERSION:
-            raise VwsprError(
-                f"'{self.name}' was saved by a newer spacy-vwspr (format {cfg['format']}). "
-                "Upgrade the package to load it."
-            )
-
-
-# Below the class, since spaCy reads the annotations as it registers the factory.
-@Language.factory(
-    "vwspr_textcat",
-    assigns=["doc.cats", "doc._.expected_rating"],
-    default_config={
-        "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
-        "objective": {"@misc": "spacy-vwspr.Objective.v1"},
-        "keywords": None,
-        "pretrained": True,
-        "scorer": {"@scorers": "spacy-vwspr.TextcatScorer.v1"},
-    },
-    # Gold labels are reported, and have no weight in the choice of a checkpoint.
-    default_score_weights={"cats_score": 0.0},
-)
-def make_textcat(
-    nlp: Language,
-    name: str,
-    *,
-    model: Model[list[Doc], Floats2d],
-    objective: Objective,
-    keywords: dict[str, Any] | None,
-    pretrained: bool,
-    scorer: Callable[..., dict[str, Any]] | None,
-) -> VwsprTextcat:
-    """Create a text classifier that learns from keywords and unlabelled reviews.
-
-    model (Model[list[Doc], Floats2d]): The encoder, which gives one logit for each label.
-    objective (Objective): The settings of the training objective.
-    keywords (Optional[dict]): Each label with its words or phrases.
-    pretrained (bool): Whether to answer with the starter model until trained.
-    scorer (Optional[Callable]): Reports on examples that have gold labels.
-    """
-    widen_tokenizer_cache(nlp)
-    own_keywords = None if keywords is None else Keywords.from_dict(keywords)
-    textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, scorer)
-    if pretrained and keywords is None and textcat.ngrams is model:
-        ngram_layer.load_starter_weights(model)
-        textcat.cfg.update(labels=list(starter.LABELS), polarities=[-1.0, 1.0], trained=True)
+def _unpickle(vocab: Vocab, model: bytes, state: dict[str, Any]) -> VwsprTextcat:
+    survive_fork()
+    textcat = VwsprTextcat(vocab, pickle.loads(model), state["_name"], state["objective"])
+    for name, value in state.items():
+        setattr(textcat, name, value)
     return textcat
-
-
-def _unpickle(
-    vocab: Vocab,
-    name: str,
-    model: bytes,
-    objective: Objective,
-    scorer: Callable[..., dict[str, Any]] | None,
-    cfg: dict[str, Any],
-) -> VwsprTextcat:
-    textcat = VwsprTextcat(vocab, pickle.loads(model), name, objective, scorer=scorer)
-    textcat.cfg = cfg
-    return textcat
-
-
-def _rules_of(nlp: Language | None) -> Rules:
-    pipes = [pipe for _, pipe in nlp.components] if nlp else []
-    return next((pipe.rules for pipe in pipes if isinstance(pipe, OpinionExtractor)), Rules())
 
 
 def find_textcat(nlp: Language) -> VwsprTextcat:

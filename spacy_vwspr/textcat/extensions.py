@@ -2,11 +2,18 @@
 
 from spacy.tokens import Doc
 
-from ..supervision.ordinal import expected_rating
+from ..opinions.notes import LABELS, read_notes, write_notes
+from ..supervision.label_set import Kind, mean_rating, ratings_by_name
+
+
+def note_topics(doc: Doc, labels: tuple[str, ...]) -> None:
+    """For topics that are named like ratings, as "1", "2" and "3" are."""
+    write_notes(doc, LABELS, ((label, Kind.TOPICS.value) for label in labels))
 
 
 def get_expected_rating(doc: Doc) -> float | None:
-    return expected_rating(doc.cats)
+    topics = dict(read_notes(doc, LABELS) or ())
+    return mean_rating(ratings_by_name(x for x in doc.cats if x not in topics), doc.cats)
 
 
 # Docs may be read back, or unpickled, in a process that never builds a pipeline.

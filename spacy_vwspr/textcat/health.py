@@ -8,12 +8,10 @@ from spacy.language import Language
 from spacy.util import registry
 
 from ..errors import VwsprError
+from ..util.tuning import TUNING
 from .component import find_textcat
 
 _REMEDY = "Nothing was saved as the result. Give clearer or more keywords, or more reviews."
-# A class with fewer weak labels than this, or a smaller share, is too rare to judge.
-_MIN_COUNT, _MIN_SHARE = 20, 0.03
-_MIN_RECALL = 0.2
 
 
 @registry.callbacks("spacy-vwspr.HealthCheck.v1")
@@ -36,7 +34,9 @@ def check_health(nlp: Language, after_steps: int = 0) -> Language:
         predicted = textcat.predict(trainer.check_docs).argmax(axis=1)
         for number, label in enumerate(keywords.labels):
             own = trainer.check_classes == number
-            is_common = own.sum() >= _MIN_COUNT and own.mean() >= _MIN_SHARE
-            if is_common and (predicted[own] == number).mean() < _MIN_RECALL:
+            is_common = (
+                own.sum() >= TUNING.min_judged_count and own.mean() >= TUNING.min_judged_share
+            )
+            if is_common and (predicted[own] == number).mean() < TUNING.min_recall:
                 raise VwsprError(f"Training failed: the class '{label}' collapsed. {_REMEDY}")
     return nlp

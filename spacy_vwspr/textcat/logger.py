@@ -6,9 +6,9 @@ from typing import IO, Any
 
 from spacy.language import Language
 from spacy.util import registry
-from tqdm import tqdm
 
 from ..model.regularizer import CASES
+from ..workers import progress
 from .component import find_textcat
 
 TERMS = ("pretrain", "prior", "likelihood", "entropy", "regularizer", "keywords")
@@ -27,9 +27,7 @@ def _start(
     name = find_textcat(nlp).name
     steps = nlp.config.interpolate()["training"]["max_steps"]
     print(_row(_COLUMNS), file=stdout)
-    bar = tqdm(
-        total=steps + 1 if steps else None, desc="Training", file=stderr, disable=None, leave=False
-    )
+    bar = progress("Training", steps + 1 if steps else None, "steps")
 
     def log_step(info: dict[str, Any] | None) -> None:
         bar.update()

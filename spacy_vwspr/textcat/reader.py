@@ -14,7 +14,6 @@ from ..corpus.reading import Corpus
 from ..corpus.sampling import training_sample
 from ..corpus.shards import MANIFEST, is_docbin, read_shards
 from ..errors import VwsprError
-from ..supervision.ordinal import worst_to_best
 from .component import find_textcat
 
 
@@ -38,9 +37,8 @@ def make_reader(
     encoding, sheet, label_column, label_scale (Optional[str]): As the command line's options.
     """
     if not path:
-        if gold:
-            return _no_examples
-        raise VwsprError("No training corpus was given. Pass one with --paths.train.")
+        # Refused only when it is read, so that `spacy debug config` needs no corpus.
+        return _no_examples if gold else _no_corpus
     open_corpus = partial(Corpus, Path(path), text_columns or [], encoding=encoding, sheet=sheet)
     if gold:
         return partial(_dev_examples, open_corpus, label_column, label_scale)
@@ -69,13 +67,16 @@ def _dev_examples(
     open_corpus: Callable[[], Corpus], column: str | None, scale: str | None, nlp: Language
 ) -> Iterator[Example]:
     corpus, textcat = open_corpus(), find_textcat(nlp)
-    order = worst_to_best(textcat.labels, textcat.cfg["polarities"])
-    gold = read_gold(corpus, textcat.labels, order, column, scale)
+    gold = read_gold(corpus, textcat.labels, textcat.label_set.worst_to_best, column, scale)
     for review in corpus.with_text():
         if gold and (label := gold.label_of(review)):
             reference = nlp.make_doc(review.text)
             reference.cats = {label: 1.0}
             yield Example(nlp.make_doc(review.text), reference)
+
+
+def _no_corpus(nlp: Language) -> list[Example]:
+    raise VwsprError("No training corpus was given. Pass one with --paths.train.")
 
 
 def _no_examples(nlp: Language) -> list[Example]:

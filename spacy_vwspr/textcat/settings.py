@@ -4,8 +4,8 @@ from pathlib import Path
 
 from spacy.util import registry
 
-from ..defaults import DEFAULT_TEACHER
 from ..errors import VwsprError
+from ..lang import en
 from ..model.objective import Objective
 from ..supervision.keywords import Keywords
 from ..supervision.teacher import Teacher
@@ -56,7 +56,7 @@ def read_keywords(path: str | None = None) -> dict[str, list[str]]:
 
 @registry.misc("spacy-vwspr.Teacher.v1")
 def make_teacher(
-    name: str | None = DEFAULT_TEACHER,
+    name: str | None = en.TEACHER,
     max_tokens: int = 256,
     budget: int = 800_000,
     trust: float = 0.0,

@@ -1,35 +1,30 @@
-"""What the classifier needs only while it trains: weak labels, opinion words and the loss."""
+"""What the classifier needs only while it trains: opinion words, and the loss."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from spacy.tokens import Doc
 
 from ..corpus.sampling import text_key
 from ..model.objective import Objective, keyword_term
 from ..model.opinion_model import Codes, OpinionModel, OpinionWord
-from ..ngrams import Words
 from ..opinions import Rules
-from ..supervision.keywords import Keywords
-from ..supervision.prior import estimate_prior, keyword_prior
+from ..supervision.evidence import Evidence, Reviews
+from ..supervision.prior import Prior
 from ..supervision.ridge import Floats
-from ..supervision.teacher import Teacher
+from ..util.tuning import TUNING
 from .doc_cache import DocCache
-from .keyword_labels import KeywordLabels
 
-# Weak labels are never certain, and J would chase a log-probability of minus infinity.
-_MIN_PROBABILITY = 0.01
-_OPINION_LEARN_RATE = 0.003
 _CHECK_SAMPLE = 2000
 
 
 @dataclass(frozen=True)
-class _Evidence:
+class _Targets:
     log_prior: NDArray[np.float32]
     # What pretraining fits: the prior itself, unless that is uniform.
     log_target: NDArray[np.float32]
@@ -43,28 +38,12 @@ class Trainer:
     """
 
     def __init__(
-        self,
-        docs: Sequence[Doc],
-        keywords: Keywords,
-        objective: Objective,
-        rules: Rules,
-        teacher: Teacher | None,
-        shares: Mapping[str, float] | None,
+        self, docs: Sequence[Doc], prior: Prior, objective: Objective, rules: Rules, seed: int
     ) -> None:
-        self.keywords, self.objective, self.rules = keywords, objective, rules
+        self.keywords, self.label_set = prior.reviews.keywords, prior.reviews.label_set
+        self.objective, self.rules, self._of_new_texts = objective, rules, prior.of_new_texts
         self.steps = 0
-        texts = [doc.text for doc in docs]
-        self._keyword_labels = None
-        if objective.uniform_prior:
-            if teacher or shares:
-                warnings.warn("A uniform prior ignores the teacher and class shares.", stacklevel=2)
-            self._keyword_labels = KeywordLabels(texts, keywords)
-            keywords.warn_of_unseen(Words.from_texts(texts))
-            weak_labels = self._keyword_labels.one_hot
-            self.log_prior = log_softmax(np.zeros_like(weak_labels), axis=1)
-        else:
-            self.log_prior = estimate_prior(texts, keywords, teacher, shares)
-            weak_labels = np.exp(self.log_prior)
+        weak_labels = np.exp(prior.evidence.log_prior)
         if not any(doc.has_annotation("DEP") for doc in docs):
             warnings.warn(
                 "No training Doc is parsed, so the classifier learns without opinion words. "
@@ -72,15 +51,16 @@ class Trainer:
                 stacklevel=2,
             )
         opinions = [self._opinion_words(doc) for doc in docs]
-        # spaCy seeds NumPy's global generator from the config.
-        rng = np.random.default_rng(np.random.randint(2**31))
+        rng = np.random.default_rng(seed)
         self.opinion_model = OpinionModel(opinions, weak_labels, rng)
         self.opinion_model.embeddings.requires_grad_(not objective.freeze_embeddings)
         # Its gradients are on another scale than the encoder's, so it has its own optimiser.
-        self._optimizer = torch.optim.Adam(self.opinion_model.parameters(), _OPINION_LEARN_RATE)
-        evidence = self._evidence(self.log_prior, weak_labels, opinions)
-        self._by_text = dict(zip(map(text_key, texts), evidence, strict=True))
-        self._by_doc: DocCache[_Evidence] = DocCache()
+        self._optimizer = torch.optim.Adam(
+            self.opinion_model.parameters(), TUNING.opinion_learn_rate
+        )
+        targets = self._targets(prior.evidence, opinions)
+        self._by_text = dict(zip(map(text_key, prior.reviews.texts), targets, strict=True))
+        self._by_doc: DocCache[_Targets] = DocCache()
         checked = rng.permutation(np.flatnonzero(weak_labels.any(axis=1)))[:_CHECK_SAMPLE]
         self.check_docs = [docs[i] for i in checked]
         self.check_classes = weak_labels[checked].argmax(axis=1)
@@ -113,33 +93,33 @@ class Trainer:
         self._optimizer.zero_grad()
         self.steps += 1
 
-    def _look_up(self, docs: list[Doc]) -> list[_Evidence]:
+    def _look_up(self, docs: list[Doc]) -> list[_Targets]:
         keys = [text_key(doc.text) for doc in docs]
         new = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in self._by_text}
-        fresh: dict[bytes, _Evidence] = {}
+        fresh: dict[bytes, _Targets] = {}
         if new:
-            texts = [doc.text for doc in new.values()]
-            if self._keyword_labels is None:
-                log_prior = keyword_prior(texts, self.keywords)
-                weak_labels = np.exp(log_prior)
-            else:
-                weak_labels = self._keyword_labels.label(texts)
-                log_prior = np.zeros_like(weak_labels)
+            reviews = Reviews([doc.text for doc in new.values()], self.keywords, self.label_set)
             opinions = [self._opinion_words(doc) for doc in new.values()]
-            fresh = dict(zip(new, self._evidence(log_prior, weak_labels, opinions), strict=True))
+            fresh = dict(
+                zip(new, self._targets(self._of_new_texts(reviews), opinions), strict=True)
+            )
         return [fresh.get(key) or self._by_text[key] for key in keys]
 
-    def _evidence(
-        self, log_prior: Floats, weak_labels: Floats, opinions: list[list[OpinionWord]]
-    ) -> list[_Evidence]:
-        floor = 2 * _MIN_PROBABILITY / log_prior.shape[1]
-        smoothed = softmax(log_prior, axis=1) * (1 - floor * log_prior.shape[1]) + floor
-        priors = targets = np.log(smoothed, dtype=np.float32)
-        if self._keyword_labels is not None:
-            targets = self._keyword_labels.log_targets(weak_labels)
-        return list(
-            map(_Evidence, priors, targets, map(self.opinion_model.encode, opinions), strict=True)
-        )
+    def _targets(self, evidence: Evidence, opinions: list[list[OpinionWord]]) -> list[_Targets]:
+        classes, weights = evidence.log_prior.shape[1], evidence.weights[:, None]
+        if self.objective.uniform_prior:
+            labels, priors = (
+                np.exp(evidence.log_prior),
+                np.full(evidence.log_prior.shape, -np.log(classes)),
+            )
+        else:
+            floor = 2 * TUNING.min_probability / classes
+            labels = softmax(evidence.log_prior, axis=1) * (1 - floor * classes) + floor
+            priors = weights * np.log(labels, dtype=np.float32)
+        with np.errstate(divide="ignore"):
+            targets = np.log(weights * labels, dtype=np.float32)
+        codes = map(self.opinion_model.encode, opinions)
+        return list(map(_Targets, priors.astype(np.float32), targets, codes, strict=True))
 
     def _opinion_words(self, doc: Doc) -> list[OpinionWord]:
         if not doc.has_annotation("DEP"):

@@ -1,5 +1,6 @@
 """One function over many shards: on this machine's cores, or on a Dask cluster."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -49,6 +50,7 @@ def map_shards[Shard, Result](
     return map_locally(function, shards, threads)
 
 
-def progress(step: str, reviews: int) -> tqdm[Any]:
-    """A bar that shows only on a terminal."""
-    return tqdm(total=reviews, desc=step, unit=" reviews", disable=None, leave=False)
+def progress(step: str, total: int | None, unit: str = "reviews") -> tqdm[Any]:
+    """A bar that shows only on a terminal or in a notebook."""
+    disable = False if "ipykernel" in sys.modules else None
+    return tqdm(total=total, desc=step, unit=f" {unit}", disable=disable, leave=False)

@@ -43,7 +43,8 @@ def map_locally[Shard, Result](
     except BrokenExecutor:
         raise VwsprError(
             "A worker process was killed, most likely for want of memory. Free some, or use fewer "
-            "cores by setting LOKY_MAX_CPU_COUNT."
+            "cores by setting LOKY_MAX_CPU_COUNT. On Windows and macOS, a script must also keep "
+            'its work under `if __name__ == "__main__":`.'
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

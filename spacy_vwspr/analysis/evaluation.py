@@ -1,0 +1,88 @@
+"""Scoring a pipeline against a file's gold labels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.language import Language
+lazy from scipy.stats import spearmanr
+
+from ..supervision.label_set import LabelSet
+from ..textcat import find_textcat
+from ..textcat.scorer import Calibration, Confusion
+from .labelled import Labelled
+from .scoring import score_corpus
+
+_MAX_RANKED = 1_000_000
+
+
+class Evaluation:
+    """Predictions against gold labels, added a shard at a time.
+
+    size: About how many reviews will come. Past a million, every k-th is ranked.
+    """
+
+    def __init__(self, label_set: LabelSet, size: int = 0) -> None:
+        self.labels = labels = label_set.labels
+        self.confusion = Confusion.of(labels, [])
+        self.predicted = np.zeros(len(labels), np.int64)
+        self._calibration = Calibration.sums(np.zeros(0), np.zeros(0, bool))
+        ratings = label_set.ratings
+        self._ratings = np.array([ratings[x] for x in labels if len(ratings) == len(labels)])
+        self._ranked: list[NDArray[np.float64]] = []
+        self._stride = 1 + size // _MAX_RANKED
+
+    def add(self, gold: Sequence[str | None], scores: NDArray[np.float64]) -> Evaluation:
+        self.predicted += np.bincount(scores.argmax(axis=1), minlength=len(self.labels))
+        scores = scores[[label is not None for label in gold]]
+        truth = np.array([self.labels.index(label) for label in gold if label is not None], int)
+        guess = scores.argmax(axis=1)
+        np.add.at(self.confusion.counts, (truth, guess), 1)
+        self._calibration = self._calibration + Calibration.sums(scores.max(axis=1), truth == guess)
+        if len(self._ratings):
+            pairs = np.array([self._ratings[truth], scores @ self._ratings])
+            self._ranked.append(pairs[:, :: self._stride].copy())
+        return self
+
+    @property
+    def scored(self) -> int:
+        return int(self.confusion.counts.sum())
+
+    @property
+    def unlabelled(self) -> int:
+        return int(self.predicted.sum()) - self.scored
+
+    @property
+    def calibration(self) -> Calibration:
+        return Calibration.from_sums(self._calibration)
+
+    @property
+    def rank_correlation(self) -> float | None:
+        """Spearman's, if the labels are ordered and neither side is constant."""
+        pairs = np.hstack([np.zeros((2, 0)), *self._ranked])
+        return float(spearmanr(*pairs).statistic) if pairs.size and np.ptp(pairs, 1).all() else None
+
+    def to_dict(self) -> dict[str, Any]:
+        shares = (self.predicted / self.predicted.sum()).tolist()
+        predicted = {"predicted_shares": dict(zip(self.labels, shares, strict=True))}
+        if not self.scored:
+            return predicted
+        return {
+            "macro_f1": self.confusion.macro_f1,
+            "accuracy": self.confusion.accuracy,
+            "calibration_error": self.calibration.error,
+            "rank_correlation": self.rank_correlation,
+            "per_class": self.confusion.per_class,
+            "labels": list(self.labels),
+            "confusion": self.confusion.counts.tolist(),
+            "scored": self.scored,
+            "unlabelled": self.unlabelled,
+        } | predicted
+
+
+def evaluate_corpus(nlp: Language, source: Labelled) -> Evaluation:
+    result = Evaluation(find_textcat(nlp).label_set, source.size.texts)
+    for reviews, scores in score_corpus(nlp, source.corpus, source.size.texts):
+        result.add(source.labels_of(reviews), scores)
+    return result

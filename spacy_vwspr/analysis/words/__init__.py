@@ -1,0 +1,1 @@
+"""The words that drive a rating, everywhere and in one group."""

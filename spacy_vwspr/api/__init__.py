@@ -1,0 +1,5 @@
+"""Whole jobs on reviews from anywhere. Nothing here prints: notes go to the package's logger."""
+
+DEFAULT_PRESET = "efficiency"
+# As a teacher's name: the preset's own.
+AUTO = "auto"

@@ -1,0 +1,1 @@
+"""Findings as HTML. Nothing here scores, parses or reads a corpus."""

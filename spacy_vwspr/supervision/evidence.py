@@ -1,0 +1,106 @@
+"""What every source of evidence takes, and what it gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.special import log_softmax
+
+from ..features.ngrams import Bags, Words
+from ..util.tuning import TUNING
+from .keywords import Keywords
+from .label_set import LabelSet
+from .ridge import Floats, common_keys, feature_scales, predict_out_of_fold, to_matrix
+from .starter import load_starter
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """For each text, a score for each class, and how much that counts.
+
+    log_prior: Log-probabilities after the last source. Earlier ones may give any logits.
+    weights: 0 for a text of which nothing is known.
+    """
+
+    log_prior: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, log_prior: Floats) -> Evidence:
+        return cls(log_prior, np.ones(len(log_prior)))
+
+
+@dataclass(frozen=True)
+class Reviews:
+    """The texts to be given labels, with what several sources need of them."""
+
+    texts: Sequence[str]
+    keywords: Keywords
+    label_set: LabelSet
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.from_texts(self.texts)
+
+    @cached_property
+    def ngrams(self) -> Ngrams:
+        return Ngrams.of(self.words, self.label_set)
+
+    def ngrams_without_keywords(self) -> Ngrams:
+        return Ngrams.of(self.words.hiding(self.keywords.phrases), self.label_set)
+
+
+# A source revises what the sources before it have found.
+type Source = Callable[[Reviews, Evidence], Evidence]
+
+
+@dataclass(frozen=True)
+class Ngrams:
+    """A corpus's n-grams, and the class scores that the starter model gives it."""
+
+    matrix: csr_array
+    base: Floats
+
+    @classmethod
+    def of(cls, words: Words, label_set: LabelSet) -> Ngrams:
+        bags = words.bags()
+        keys = common_keys(bags)
+        matrix = to_matrix(bags, keys)
+        salience = load_starter().salience(keys) if label_set.is_sentiment else np.ones(len(keys))
+        matrix.data *= feature_scales(matrix, salience)[matrix.indices]
+        return cls(matrix, starter_scores(bags, label_set))
+
+    def spread(self, targets: Floats, rows: NDArray[np.integer] | None = None) -> Floats:
+        """Out-of-fold scores for all texts, from what `targets` add to the starter's scores."""
+        rows = np.arange(len(self.base)) if rows is None else rows
+        start = TUNING.starter_weight * self.base
+        return start + predict_out_of_fold(self.matrix, rows, targets - start[rows])
+
+
+def starter_scores(bags: Bags, label_set: LabelSet) -> Floats:
+    """The class that lies nearest a text on the polarity axis scores highest. Zeros for topics."""
+    axis = label_set.polarities
+    return centred(np.outer(load_starter().polarity(bags), axis) - TUNING.extremity_cost * axis**2)
+
+
+def centred(scores: Floats) -> Floats:
+    return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+
+
+def unit(scores: Floats, count: int | None = None) -> Floats:
+    """Scaled so that the first `count` rows, by default all, have a root mean square of 1."""
+    return np.asarray(scores / (np.sqrt(np.mean(scores[:count] ** 2)) + 1e-9))
+
+
+def squashed(scores: Floats) -> Floats:
+    """Draws in the emphatic texts, whose long tail would be taken for a class of its own."""
+    return centred(np.tanh(scores))
+
+
+def soft_labels(log_probabilities: Floats) -> Floats:
+    """Ridge targets between -1 and 1, softer than the probabilities themselves."""
+    softened = log_softmax(log_probabilities / TUNING.soft_label_temperature, axis=1)
+    return centred(2 * np.exp(softened))

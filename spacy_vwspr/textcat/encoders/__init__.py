@@ -1,0 +1,1 @@
+"""One file an encoder. The pipe knows them only as `base.Encoder`."""

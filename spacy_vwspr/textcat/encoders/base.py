@@ -1,0 +1,105 @@
+"""What the pipe asks of an encoder. Any thinc model from Docs to logits meets it as it stands."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ...errors import VwsprError
+from ...features.codes import Keys
+from ...supervision.label_set import LabelSet
+from ...supervision.prior import Prior
+from ...supervision.ridge import Floats
+from ...supervision.teacher import Teacher
+from ...util.tuning import TUNING
+
+Layer = Model[list[Doc], Floats2d]
+
+
+@dataclass(frozen=True)
+class Start:
+    """What an encoder starts from: the reviews, and then each keyword as a text of its own.
+
+    log_prior: The weak label of each of those.
+    """
+
+    docs: list[Doc]
+    texts: list[str]
+    log_prior: Floats
+    label_set: LabelSet
+    keywords: list[str]
+    teacher: Teacher | None
+
+    @classmethod
+    def of(
+        cls,
+        docs: list[Doc],
+        keyword_docs: list[Doc],
+        prior: Prior,
+        teacher: Teacher | None,
+        *,
+        is_uniform: bool,
+    ) -> Start:
+        reviews, log_prior = prior.reviews, prior.evidence.log_prior
+        keywords, classes = reviews.keywords, log_prior.shape[1]
+        if is_uniform:
+            log_prior = np.full_like(log_prior, -np.log(classes))
+        sure = TUNING.keyword_label_weight
+        own = np.log(sure * np.eye(classes) + (1 - sure) / classes)[keywords.classes]
+        # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
+        texts, labels = [*reviews.texts, *2 * keywords.phrases], np.vstack([log_prior, own, own])
+        docs = docs + 2 * keyword_docs
+        return cls(docs, texts, labels, reviews.label_set, keywords.phrases, teacher)
+
+
+class Encoder:
+    """An architecture that can do more names a subclass in its model's `attrs["encoder"]`.
+
+    is_quick: Whether scoring a text costs little more than reading it.
+    has_ngrams: Whether `ngram_weights` works, so that a score can be split among words.
+    """
+
+    is_quick: ClassVar[bool] = False
+    has_ngrams: ClassVar[bool] = False
+
+    def __init__(self, model: Layer) -> None:
+        self.model = model
+
+    @staticmethod
+    def of(model: Layer) -> Encoder:
+        return cast(Encoder, model.attrs.get("encoder", Encoder)(model))
+
+    def start(self, start: Start) -> None:
+        self.model.initialize(X=start.docs, Y=self.on_device(start.log_prior))
+
+    def load_starter(self) -> bool:
+        """Take on the starter model's weights, if this encoder can."""
+        return False
+
+    def logits(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Any:
+        return self.model.predict([*map(make_doc, texts)])
+
+    def ngram_weights(self, keys: Keys) -> NDArray[np.float32]:
+        """Each n-gram's weight for each class: zero for one that the model does not know."""
+        raise VwsprError("Only the n-gram encoder's scores can be split among words.")
+
+    @property
+    def cascade(self) -> float:
+        """The share of texts that go on to a transformer."""
+        raise _no_cascade()
+
+    @cascade.setter
+    def cascade(self, share: float) -> None:
+        raise _no_cascade()
+
+    def on_device(self, array: Floats) -> Floats2d:
+        return self.model.ops.asarray2f(cast(Floats2d, array))
+
+
+def _no_cascade() -> VwsprError:
+    return VwsprError("This model has no cascade. Train one with `preset='accuracy'`.")

@@ -1,0 +1,69 @@
+"""Where the n-gram encoder starts: the starter's weights, and a fit to the corpus's weak labels."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+from scipy.special import log_softmax
+
+from ...features.codes import BIAS_KEY, BIAS_VALUE, Keys
+from ...features.ngrams import bag_texts
+from ...model.ngram_encoder import NgramLinear
+from ...supervision.calibration import fit_slope_and_biases
+from ...supervision.ridge import Floats, common_keys, feature_scales, fit_ridge, to_matrix
+from ...supervision.starter import load_starter
+from ...util.tuning import TUNING
+
+
+def fit_start(
+    texts: Sequence[str], log_prior: Floats, polarities: Floats, keywords: list[str], l2: float
+) -> tuple[Keys, NgramLinear]:
+    """The vocabulary, and its weights."""
+    bags, starter = bag_texts(texts), load_starter()
+    keys = common_keys(bags)
+    salience = np.ones(len(keys), np.float32)
+    if polarities.any():
+        keys = np.union1d(keys, starter.keys)
+        salience = starter.salience(keys)
+    matrix = to_matrix(bags, keys)
+    weights = np.outer(starter.weights_for(keys), polarities)
+    logits = log_prior.astype(np.float32)
+    excess = float(np.ptp(logits, axis=1).mean()) / TUNING.max_log_odds
+    logits = log_softmax(logits / max(1, excess), axis=1)
+    slope, biases = fit_slope_and_biases(matrix @ weights, logits)
+    caution, contrast = np.ones(len(keys), np.float32), 1.0
+    if len(polarities) == 2 and polarities.any():
+        is_keyword = np.isin(keys, bag_texts(keywords).keys) & (keys != BIAS_KEY)
+        shortfall = TUNING.reviews_to_match_starter / len(texts)
+        caution[~is_keyword] += min(shortfall, TUNING.max_caution) ** 2
+        contrast = _contrast(logits[[text not in keywords for text in texts]])
+    weights *= contrast * slope + (1 - contrast) * starter.slope / 2
+    weights[BIAS_KEY] += contrast * biases / BIAS_VALUE
+    freedom = feature_scales(matrix, salience)
+    # Least squares learns from the sure documents too, which give the objective no gradient.
+    residuals = contrast * (logits - matrix @ weights)
+    residuals -= residuals.mean(axis=1, keepdims=True)
+    room = freedom / np.sqrt(caution)
+    features = csr_array(matrix.multiply(room))
+    weights += room[:, None] * fit_ridge(features, residuals, TUNING.start_penalty)
+    max_decay = TUNING.max_decay / TUNING.usual_batch
+    decay = np.minimum(caution * l2 / len(texts), max_decay) / freedom**2
+    arrays = weights, _stable_scales(matrix, freedom), decay
+    return keys, NgramLinear(*(torch.tensor(array, dtype=torch.float32) for array in arrays))
+
+
+def _contrast(log_labels: Floats) -> float:
+    """From 0 to 1, how far a corpus shows what parts its classes. One class alone does not:
+    a fit to it would give that class to any text at all."""
+    rarest = np.exp(log_labels).sum(axis=0).min()
+    return float(rarest**2 / (rarest**2 + TUNING.rare_class_reviews**2))
+
+
+def _stable_scales(matrix: csr_array, freedom: Floats) -> Floats:
+    """Shorter steps for common n-grams, whose gradients add up over a batch and would overshoot.
+
+    The divisor bounds the curvature of the loss, by Gershgorin's theorem, on any corpus.
+    """
+    mean_overlap = freedom * (matrix.T @ (matrix @ freedom)) / matrix.shape[0]
+    return np.asarray(freedom / np.sqrt(1 + TUNING.curvature * TUNING.usual_batch * mean_overlap))

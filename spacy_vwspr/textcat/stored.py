@@ -1,0 +1,37 @@
+"""The classifier's stored settings, and their earlier formats."""
+
+import re
+from typing import Any
+
+from ..errors import VwsprError
+from ..supervision.label_set import Kind, ratings_by_name
+
+FORMAT_VERSION = 2
+
+
+def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
+    if cfg["format"] > FORMAT_VERSION:
+        raise VwsprError(
+            f"'{name}' was saved by a newer spacy-vwspr (format {cfg['format']}). "
+            "Upgrade the package to load it."
+        )
+    if cfg["format"] == 1:
+        return cfg | {"format": FORMAT_VERSION, "kind": _kind_in_format_1(cfg), "rules": None}
+    return cfg
+
+
+def make_storable(config: dict[str, Any]) -> None:
+    """A config file cannot hold a key such as "service: slow". As pairs, any labels fit."""
+    keywords = config.get("keywords")
+    if isinstance(keywords, dict) and not all(
+        re.fullmatch(r"@?[\w-]+", str(key)) for key in keywords
+    ):
+        config["keywords"] = [[label, phrases] for label, phrases in keywords.items()]
+
+
+def _kind_in_format_1(cfg: dict[str, Any]) -> str:
+    """It stored none, and gave an expected rating whenever the labels' names had an order."""
+    ratings, has_sides = ratings_by_name(cfg["labels"]), any(cfg["polarities"])
+    if ratings and (len(ratings) == len(cfg["labels"]) or not has_sides):
+        return Kind.ORDERED.value
+    return (Kind.SIDES if has_sides else Kind.TOPICS).value

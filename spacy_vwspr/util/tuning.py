@@ -1,0 +1,156 @@
+"""Every number of the method that was chosen by experiment, and not set in a config.
+
+The numbers in `features` are not here: saved models depend on them, so they are part of the stored
+format.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    # --- The label set
+    # A keyword leans by the tanh of this times the starter's polarity for it.
+    leaning_gain: float = 3
+    # The weight of a keyword that the starter has never seen, against 1 for a strong one.
+    unknown_keyword_weight: float = 0.05
+    # Classes whose keywords differ in leaning, out of 2, by less than this are topics.
+    sentiment_gap: float = 1.1
+    # Below this gap, not even a user's word that they are sentiments can order them.
+    min_ordering_gap: float = 0.2
+    # Neighbours on a scale, such as four and five stars, may be out of order by less than this.
+    contradiction_gap: float = 0.6
+    # A class beyond this polarity is plainly on one side.
+    plain_side: float = 0.5
+
+    # --- The starter as a source
+    # How much a class loses for lying far out, so that middle classes can win.
+    extremity_cost: float = 0.3
+    # Fits start from this much of its scores, which leaves room for the corpus's own usage.
+    starter_weight: float = 0.75
+
+    # --- The keywords as a source
+    # Votes are too noisy to learn much from until there are about this many.
+    votes_for_trust: int = 200
+    sentiment_keyword_weight: float = 0.5
+    topic_keyword_weight: float = 0.6
+    lukewarm_keyword_weight: float = 0.7
+    vote_logit: float = 3
+    max_votes: int = 2
+    # Keeps the few texts of a very rare class from outweighing whole batches.
+    class_count_smoothing: int = 5
+    # With no teacher to check it against, the mixture is too sure of itself by about this factor.
+    self_training_overconfidence: float = 1.4
+
+    # --- The teacher as a source
+    # The part of its budget spent on a fair sample, from which the shares are estimated.
+    fair_part: float = 0.35
+    # The n-grams' say in the targets of its head: at first, and once they know the corpus.
+    first_hint_weight: float = 0.5
+    second_hint_weight: float = 3
+    head_target_gain: float = 1.5
+    head_penalty: float = 0.004
+    # The n-grams' say beside that head.
+    verdict_hint_weight: float = 0.3
+    verdict_overconfidence: float = 1.8
+    # Out-of-fold guesses from fewer reviews than this are mostly noise, so the verdicts stand.
+    reviews_to_spread: int = 2000
+    # Reviews end on their verdict.
+    last_window_weight: float = 2
+
+    # --- Ridge regression
+    ridge_penalty: float = 1.0
+    ridge_folds: int = 5
+    # Soft labels are the probabilities at this temperature.
+    soft_label_temperature: float = 2
+    # An n-gram's freedom grows with its rarity, smoothed by this count, and its salience plus this.
+    rarity_smoothing: int = 10
+    base_salience: float = 0.5
+
+    # --- The mixture
+    # No class's centre may lie nearer the boundary than this, relative to the farthest. Without
+    # the bound, a corpus of one class is cut in two.
+    min_separation: float = 0.75
+    # The same with more classes, since those between two others may lie near the boundary.
+    min_separation_of_many: float = 0.1
+    min_share: float = 0.01
+    min_spread: float = 0.15
+    calibration_penalty: float = 0.01
+
+    # --- Ordered labels
+    # Of a class along the polarity axis, on which the root mean square of a corpus is 1.
+    class_spread: float = 0.55
+    # Words tell two stars from four better than four from five, so the ends lie close.
+    centre_power: float = 0.6
+    centre_reach: float = 1.4
+    lukewarm_weight: float = 0.7
+    ordered_hint_weight: float = 0.5
+    # The more the classes overlap, the less a corpus says of their shares.
+    pull_to_even_shares: float = 0.15
+
+    # --- The n-gram encoder's start
+    # How sure a keyword, as a text of its own, is of its class.
+    keyword_label_weight: float = 0.9
+    # Low, since the weak labels were predicted out of fold and hold little noise to memorise.
+    start_penalty: float = 0.2
+    # A smaller corpus knows less than the starter does, and its noise must not undo that.
+    reviews_to_match_starter: int = 1000
+    max_caution: float = 3.5
+    rare_class_reviews: int = 10
+    # On average. Classes that lie far apart give far more, and a fit to that gives any word a side.
+    max_log_odds: float = 10
+    usual_batch: int = 256
+    # Of the loss in one logit, averaged over documents, most of which the model is sure of.
+    curvature: float = 0.1
+    # For a batch. A stronger pull would overshoot on a tiny corpus, and undo each step.
+    max_decay: float = 0.3
+    # Puts the strongest words, such as "excellent", near 1, and mild ones near 0.3.
+    word_polarity_scale: float = 0.08
+
+    # --- The cascade
+    # The n-grams' part in the logits of a text that the transformer reads.
+    cascade_ngram_part: float = 0.4
+    cascade_head_penalty: float = 0.0005
+    fine_tune_rate: float = 1e-5
+
+    # --- The objective
+    # Weak labels are never certain, and J would chase a log-probability of minus infinity.
+    min_probability: float = 0.01
+    keyword_confidence: float = 0.8
+    opinion_learn_rate: float = 0.003
+    min_opinion_count: int = 5
+    max_opinions_per_review: int = 48
+    opinion_smoothing: float = 10
+    # Of the random axes that keep opinion words of no leaning apart.
+    identity_width: int = 32
+    identity_length: float = 0.7
+
+    # --- The health check
+    # A class with fewer weak labels than this, or a smaller share, is too rare to judge.
+    min_judged_count: int = 20
+    min_judged_share: float = 0.03
+    min_recall: float = 0.2
+
+    # --- Findings
+    min_reviews_to_judge: int = 10
+    # A suggested keyword must keep this far to its class, and be this polar to the starter.
+    min_suggestion_lift: float = 0.3
+    min_suggestion_weight: float = 0.5
+    suggestion_smoothing: int = 5
+    # An opinion word that is less polar than this is neither praise nor criticism.
+    min_opinion_polarity: float = 0.2
+    unsure_below: float = 0.7
+    # The shares of reviews beyond which the report warns.
+    healthy_agreement: float = 0.6
+    min_agreement: float = 0.1
+    healthy_coverage: float = 0.1
+    healthy_unsure: float = 0.25
+    healthy_foreign: float = 0.05
+    healthy_repeats: float = 0.2
+    # A text looks foreign below these shares of function words and of words that the starter knows.
+    english_function_words: float = 0.1
+    known_in_short: float = 0.6
+    known_in_long: float = 0.8
+
+
+TUNING = Tuning()
