@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-import spacy
-from spacy.language import Language
 lazy from textblob import TextBlob
 lazy from transformers import pipeline
 lazy from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -40,18 +37,6 @@ def distilbert(batch_size: int) -> Classifier:
         return [labels[text].lower() for text in texts]
 
     return run
-
-
-def bag_of_words() -> Language:
-    """spaCy's own textcat with bigrams. It is only timed, so it is left untrained."""
-    nlp = spacy.blank("en")
-    model = {"@architectures": "spacy.TextCatBOW.v3", "ngram_size": 2, "length": 262_144}
-    model |= {"exclusive_classes": True, "no_output_layer": False}
-    textcat: Any = nlp.add_pipe("textcat", config={"model": model})
-    for label in ("negative", "positive"):
-        textcat.add_label(label)
-    nlp.initialize()
-    return nlp
 
 
 def teacher_alone(keywords_path: str | None, cache: Path) -> Classifier:

@@ -34,7 +34,7 @@ def test_commands(vwspr, python, teacher, folder, page, product):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_python(model_dir, folder, page):
+def test_python(model_dir, teacher, folder, page):
     shutil.copytree(model_dir, folder / "my-model")
     names = {}
     exec("".join(blocks(page, "python")), names)

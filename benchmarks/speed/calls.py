@@ -17,6 +17,7 @@ import spacy
 from spacy.language import Language
 from spacy.util import minibatch
 
+from spacy_vwspr import predict
 from spacy_vwspr.api.loading import load_pipeline
 from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.lang import en
@@ -25,6 +26,8 @@ from .. import peers
 
 Call = Callable[[Sequence[Any]], Iterable[object]]
 _BLOCK = 256
+# It is given all the reviews at once, and shares them out among the cores itself.
+WHOLE = "spacy_vwspr.predict"
 
 
 def _classifier(model: str) -> Language:
@@ -37,36 +40,25 @@ def _with_opinions(model: str) -> Call:
 
 
 CALLS: dict[str, Callable[[str], Call]] = {
+    WHOLE: lambda model: partial(predict, _classifier(model)),
     "nlp(text)": lambda model: partial(map, _classifier(model)),
     "nlp.pipe": lambda model: _classifier(model).pipe,
     "nlp.pipe, with opinion words": _with_opinions,
     "The tokenizer": lambda _: partial(map, spacy.blank("en").make_doc),
-    "TextCatBOW": lambda _: peers.bag_of_words().pipe,
     "VADER": lambda _: peers.vader(),
     "TextBlob": lambda _: peers.textblob(),
     "DistilBERT": lambda _: peers.distilbert(8),
     en.PARSER: lambda _: spacy.load(en.PARSER).pipe,
 }
-# These are given Docs. With "again", they have seen them once before.
-COMPONENTS: dict[str, Callable[[str], Language]] = {
-    "The classifier alone": _classifier,
-    "TextCatBOW alone": lambda _: peers.bag_of_words(),
-}
-AGAIN = ", again"
 
 
 def main(name: str, path: str, model: str, max_seconds: str) -> None:
-    items: list[Any] = ["The room was fine, but we didn't sleep.", *Corpus(Path(path)).texts()]
-    if name in CALLS:
-        call = CALLS[name](model)
-    else:
-        nlp = COMPONENTS[name.removesuffix(AGAIN)](model)
-        component: Any = nlp.pipeline[-1][1]
-        items, call = [*map(nlp.make_doc, items)], component.pipe
-    deque(call(items if name.endswith(AGAIN) else items[:1]), 0)
+    items = ["The room was fine, but we didn't sleep.", *Corpus(Path(path)).texts()]
+    call = CALLS[name](model)
+    deque(call(items[:1]), 0)
     gc.collect()
     count, start = 0, time.perf_counter()
-    for block in minibatch(items[1:], _BLOCK):
+    for block in minibatch(items[1:], len(items) if name == WHOLE else _BLOCK):
         deque(call(block), 0)
         count += len(block)
         if time.perf_counter() - start > float(max_seconds):

@@ -8,7 +8,7 @@ from spacy_vwspr.lang import en
 
 from ..corpora import print_table
 from .bench import Bench, Cost, Sample
-from .calls import AGAIN, CALLS
+from .calls import CALLS, WHOLE
 
 SHORT, LONG = "amazon_short_skewed", "imdb"
 # These are rated on the reviews that they do in this time.
@@ -72,10 +72,9 @@ def _ratios(bench: Bench, sample: Sample, train: Cost, model: Path) -> Iterator[
         return bench.rate(call, sample, model, _RATIO_MAX_SECONDS, runs=3).per_second
 
     for ours, peer in (
+        (WHOLE, "VADER"),
         ("nlp.pipe", "VADER"),
         ("nlp.pipe", "The tokenizer"),
-        ("The classifier alone", "TextCatBOW alone"),
-        (f"The classifier alone{AGAIN}", f"TextCatBOW alone{AGAIN}"),
         ("nlp(text)", "VADER"),
     ):
         yield f"{ours} / {peer}", rate(ours) / rate(peer)

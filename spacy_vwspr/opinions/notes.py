@@ -1,8 +1,8 @@
 """What a pipeline notes on a Doc for the getters, which are global to the process.
 
-A note is a span on the first token, with a name as its label and a value as its `kb_id`. Every
-serialiser keeps spans, whereas most drop `user_data` and `to_json` drops a group's `attrs`. And
-however a Doc is retokenised, it still has a first token.
+A note is a span with a name as its label and a value as its `kb_id`. Every serialiser keeps spans,
+whereas most drop `user_data`, and `to_json` drops a group's `attrs`. It lies on the first token,
+the only one whose index no retokenising moves.
 """
 
 import json
@@ -26,7 +26,14 @@ def write_notes(doc: Doc, group: str, notes: Notes) -> None:
 def read_notes(doc: Doc, group: str) -> list[tuple[str, str]] | None:
     """None if the group was never written. A Doc joined from several has the notes of each."""
     _migrate(doc)
-    return [(s.label_, s.kb_id_) for s in doc.spans[group]] if group in doc.spans else None
+    if group not in doc.spans:
+        return None
+    spans = list(doc.spans[group])
+    notes = [(span.label_, span.kb_id_) for span in spans]
+    # Retokenising updates no span, and spaCy cannot copy one whose characters are out of date.
+    if spans and spans[0].end_char != len(doc[0]):
+        _write(doc, group, notes)
+    return notes
 
 
 def as_notes(values: Mapping[str, Any]) -> Notes:
@@ -37,8 +44,7 @@ def as_notes(values: Mapping[str, Any]) -> Notes:
 
 
 def _write(doc: Doc, group: str, notes: Notes) -> None:
-    spans = (Span(doc, 0, 1, label=name, kb_id=value) for name, value in notes)
-    doc.spans[group] = list(spans) if len(doc) else []
+    doc.spans[group] = [Span(doc, 0, 1, label=name, kb_id=value) for name, value in notes if doc]
 
 
 def _migrate(doc: Doc) -> None:
