@@ -42,6 +42,8 @@ def gold(tmp_path):
         ("voted_up", [True, False, "TRUE"], "+-+"),
         ("Would you recommend us?", ["Yes", "no", "Y"], "+-+"),
         ("title", ["Recommended", "Not Recommended"], "+-"),
+        ("Is_Response", ["happy", "not happy"], "+-"),
+        ("Review_Rating", ["ui_bubble_rating bubble_50", "bubble_10"], "+-"),
         ("stars", [5, 4.0, 3, "2", 1], "++0--"),
         ("stars", [1, 2, 3], "--0"),
         ("Score", [5, 4, 3, 1], "++0-"),
@@ -127,6 +129,11 @@ def test_the_rating_is_told_from_its_neighbours(gold, best, others):
 def test_refusals(gold, columns, options, message):
     with pytest.raises(VwsprError, match=message):
         gold(columns, **options)
+
+
+def test_a_nearly_empty_column_and_a_row_of_totals_are_no_rivals(gold):
+    assert gold({"a_sentiment": 10 * SIDES, "b_sentiment": ["neutral", *19 * [""]]}) == 10 * "-+"
+    assert gold({"text": ["Good", "Bad", ""], "stars": [5, 1, 6]}) == "+-."
 
 
 def test_other_scales_are_put_on_a_models_stars(gold):

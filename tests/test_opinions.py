@@ -138,9 +138,10 @@ def test_opinions_follow_retokenising(starter):
     doc = starter("New York has delicious food")
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
-    for each in (doc, *(round_trip(doc) for round_trip in ROUND_TRIPS.values())):
-        assert [each[item["index"]].text for item in each._.opinions] == ["delicious"]
-        assert each._.opinions[0]["polarity"] > 0
+    [opinion] = doc._.opinions
+    assert doc[opinion["index"]].text == "delicious"
+    assert opinion["polarity"] > 0
+    assert all(round_trip(doc)._.opinions == [opinion] for round_trip in ROUND_TRIPS.values())
 
 
 def test_joined_docs_keep_their_opinions(starter):

@@ -46,6 +46,7 @@ def rows(columns):
         ("Response", {"Address": ["1 High Street Leeds UK", "2 Low Road York UK", "3 A Lane B C"]}),
         ("review_body", {"review": ["R1x", "R2x", "R3x"]}),
         ("text", {"review": REVIEWS}),
+        ("review_full", {"review_preview": OTHERS}),
     ],
 )
 def test_the_review_is_told_from_its_neighbours(read, name, others):
@@ -59,6 +60,7 @@ def test_the_review_is_told_from_its_neighbours(read, name, others):
         {"Positive_Review": REVIEWS, "Negative_Review": OTHERS},
         {"What was good?": REVIEWS, "What was bad?": OTHERS},
         {"Review": SHORT, "Details": LONG},
+        {"Review": SHORT, "Summary": LONG},
         {"comments": REVIEWS, "Tell us about it": LONG},
     ],
 )

@@ -30,7 +30,12 @@ _NOT_GOLD = frozenset(
 )
 # What a name may add and still be that of the whole review's rating, and not of its "seat".
 _WHOLE = frozenset("review reviews reviewer user customer guest passenger my your value".split())
-_VERDICT_WORDS = frozenset({"positive", "negative", "recommended", "not recommended"})
+# A column of these alone holds labels, whatever its name.
+_VERDICT_WORDS = frozenset(
+    "positive,negative,neutral,recommended,not recommended,happy,not happy,unhappy,satisfied,"
+    "dissatisfied,thumbs up,thumbs down".split(",")
+)
+_NEARLY_EMPTY = 0.1
 
 
 @dataclass(frozen=True)
@@ -100,6 +105,8 @@ class GoldFinder:
         if not usable:
             return self._read(filled[0][1]) if filled else None
         best = [tally for rank, tally in usable if rank == usable[0][0]]
+        fullest = max(tally.filled().total() for tally in best)
+        best = [tally for tally in best if tally.filled().total() > _NEARLY_EMPTY * fullest]
         if any(tally.counts != best[0].counts for tally in best):
             names = [tally.column.name for tally in best]
             raise VwsprError(

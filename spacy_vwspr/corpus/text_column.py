@@ -25,7 +25,7 @@ _FIRM = _words(
     "owner developer dev management manager seller business host company merchant vendor agent "
     "staff admin internal moderator official"
 )
-_TITLE = _words("title headline heading header subject summary")
+_TITLE = _words("title headline heading header subject summary preview snippet excerpt")
 _ASIDE = _words("description desc about note notes details info translated translation")
 _DETAIL = _words(
     "id url link date time timestamp name address email tags count language type source status "
@@ -47,6 +47,7 @@ _FUNCTION_WORDS = _words(
 )
 _QUESTION = re.compile(r"\?\s*$|^\W*(what|why|how|tell|please|describe)\b", re.IGNORECASE)
 _PROSE_WORDS = 4
+_TITLE_WORDS = 12
 _MAX_NAME_WORDS = 4
 
 
@@ -146,7 +147,7 @@ def _likeliest(candidates: list[Candidate]) -> list[Candidate]:
         and other.mean_words > 2 * first.mean_words
         and other.mean_words >= _PROSE_WORDS
         and (
-            (not first.is_prose and other.role >= Role.ASIDE)
+            (not first.is_prose and (other.role >= Role.ASIDE or other.mean_words > _TITLE_WORDS))
             or (is_vague and other.role == Role.UNKNOWN)
         )
     ]
