@@ -25,6 +25,15 @@ def serve():
 
     def start(content_of):
         class Handler(BaseHTTPRequestHandler):
+            def handle(self):
+                if self.rfile.peek(1)[:1] == b"\5":
+                    # SOCKS: agree to no password, and to a connection to an IPv4 address.
+                    self.rfile.read(self.rfile.read(2)[1])
+                    self.wfile.write(b"\5\0")
+                    self.rfile.read(10)
+                    self.wfile.write(b"\5\0\0\1" + bytes(6))
+                super().handle()
+
             def do_HEAD(self):
                 server.asked.append(self.path)
                 self.body = content_of(urlsplit(self.path).path)
@@ -63,7 +72,10 @@ def encoder(tmp_path):
     return folder
 
 
-def test_the_teacher_comes_through_a_proxy_and_then_needs_no_network(python, serve, encoder):
+@pytest.mark.parametrize("scheme", ["http", "socks5"])
+def test_the_teacher_comes_through_a_proxy_and_then_needs_no_network(
+    python, serve, encoder, scheme
+):
     files = {path.name: path.read_bytes() for path in encoder.iterdir()}
     files |= {"pytorch_model.bin": b"pickle", "modeling.py": b"code", "onnx/config.json": b"{}"}
 
@@ -81,7 +93,7 @@ def test_the_teacher_comes_through_a_proxy_and_then_needs_no_network(python, ser
         return files.get(path.partition(f"/{en.TEACHER_REVISION}/")[2])
 
     direct, proxy = serve(lambda path: None), serve(hub)
-    env = dict.fromkeys(["HTTP_PROXY", "http_proxy"], proxy.url)
+    env = dict.fromkeys(["HTTP_PROXY", "http_proxy"], proxy.url.replace("http", scheme))
     env |= dict.fromkeys(["NO_PROXY", "no_proxy"], "")
     env |= {"HF_ENDPOINT": direct.url, "HF_HOME": str(encoder.parent / "home")}
     code = "from spacy_vwspr.supervision.teacher import *; print(Teacher().embed(['good']).shape)"

@@ -23,7 +23,8 @@ _NUMERALS = {word: n for n, word in enumerate("zero one two three four five".spl
 _NUMBER = rf"[+-]?(?:\d{{1,15}}(?:[.,]\d*)?|[.,]\d+)(?:e(?:-\d+|\+?0?\d))?|{'|'.join(_NUMERALS)}"
 _UNIT = r"(?:stars?|bubbles?|points?|[★⭐*])"
 _RATING = re.compile(
-    rf"(?:rated|rating:?|(?:ui_bubble_rating )?bubble_)?\s*(?P<value>{_NUMBER})[\s_-]*(?P<unit>{_UNIT})?\s*"
+    rf"(?:rated|rating:?|(?:ui_bubble_rating )?bubble_)?\s*"
+    rf"(?P<value>{_NUMBER})[\s_-]*(?P<unit>{_UNIT})?\s*"
     rf"(?:(?:/|out of|of)\s*(?P<top>[1-9]\d*)(?:[.,]0)?|(?P<percent>%))?\s*(?P<last_unit>{_UNIT})?"
     # A form's answer: "5 - Very satisfied".
     r"(?:\s*(?:rating|[-–=:] *[a-z ]+|\([a-z ]+\)))?\.?"
