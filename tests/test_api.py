@@ -167,7 +167,7 @@ def test_labels_may_hold_any_character(vwspr, parsed, examples_path, cache, tmp_
         ),
         ({"a": ["great"], "b": ["awful"]}, "topics", "topics", False),
         ({"positive": ["view"], "negative": ["shower"]}, None, "sentiment with two sides", False),
-        ({1: ["awful"], 2: ["okay"], 3: ["great"]}, None, "sentiment on an ordered scale", True),
+        ({1: ["awful"], 2: ["room"], 3: ["great"]}, None, "sentiment on an ordered scale", True),
         ({1: ["bed"], 2: ["breakfast"], 3: ["staff"]}, None, "topics", False),
     ],
 )

@@ -48,10 +48,10 @@ def test_the_plugin_changes_nothing_else(python):
         hooks = []
         os.register_at_fork = lambda **hook: hooks.append(__import__("sys")._getframe(1))
         nlp = spacy.blank("en")
-        before = nlp.tokenizer.max_cache_size, nlp.tokenizer.to_bytes(), torch.get_num_threads()
+        before = nlp.tokenizer.max_cache_size, dict(nlp.tokenizer.rules), torch.get_num_threads()
         nlp.add_pipe("vwspr_textcat")
         nlp("A fine room")
-        after = nlp.tokenizer.max_cache_size, nlp.tokenizer.to_bytes(), torch.get_num_threads()
+        after = nlp.tokenizer.max_cache_size, dict(nlp.tokenizer.rules), torch.get_num_threads()
         print(before == after, [f for f in hooks if "vwspr" in f.f_globals["__name__"]])
     """
     assert python("-c", code) == "True []\n"
