@@ -12,7 +12,7 @@ from .names import listed, match_column, name_words, plain_name
 from .table import Record, Row, Table
 from .text_column import Role, find_text_column
 
-_SAMPLE_ROWS, _SAMPLE_CHARS = 1000, 2_000_000
+_SAMPLE_ROWS, _SAMPLE_CHARS = 300, 2_000_000
 _SIDE_SHEETS = frozenset(
     "notes note about readme read info instructions dictionary legend key codebook metadata "
     "summary cover glossary fields changelog".split()
@@ -47,6 +47,8 @@ def choose(tables: list[Table], source: object, wanted: Sequence[str], sheet: st
     faults = [error for table, error in errors if table.header and not _is_side_sheet(table)]
     if not choices or (faults and all(_is_side_sheet(choice.table) for choice in choices)):
         raise (faults or [error for _, error in errors] or [_no_reviews(source)])[0]
+    if len(choices) == 1:
+        return choices[0]
     names = {plain_name(name) for table in tables for name in table.header}
     main = [c for c in choices if not (_is_side_sheet(c.table) or _explains(c, names))]
     first, *rivals = sorted(main or choices, key=lambda choice: -choice.size)

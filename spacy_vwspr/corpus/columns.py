@@ -7,7 +7,7 @@ from typing import Any
 from .table import Row
 
 _MAX_DEPTH = 8
-_SAMPLE_VALUES = 1000
+_SAMPLE_VALUES = 300
 
 type KeyPath = tuple[str, ...]
 

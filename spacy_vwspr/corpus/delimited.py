@@ -22,7 +22,7 @@ _BETWEEN_CELLS = re.compile(r"\t|[;|](?! )|,(?! |\d{3}\b)")
 _QUOTED = re.compile(r'"[^"]*"')
 # The sample may end inside one.
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]|"")*+(?:"(?![^\t\r\n])|(?<=\n)\Z)')
-_SAMPLE_LINES, _SAMPLE_CHARS = 50, 20_000
+_SAMPLE_LINES, _SAMPLE_CHARS = SEARCH_ROWS, 20_000
 _QUOTE_SAMPLE_LINES, _QUOTE_SEARCH_LINES = 500, 20_000
 # No text holds it, so each line is one cell.
 _NO_SEPARATOR = "\uffff"

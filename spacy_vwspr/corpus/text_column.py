@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import filterfalse, islice
 
 from ..errors import VwsprError
 from .cells import has_text, is_figure, is_missing
@@ -46,6 +47,9 @@ _FUNCTION_WORDS = _words(
     "no very too so in on at had have would will"
 )
 _QUESTION = re.compile(r"\?\s*$|^\W*(what|why|how|tell|please|describe)\b", re.IGNORECASE)
+# A list or an object written out, or an id.
+_CODE = re.compile(r"\[['\"{]|\{\"|\S*\d\S*$")
+_SAMPLE_TEXTS, _SAMPLE_CHARS = 40, 400
 _PROSE_WORDS = 4
 _TITLE_WORDS = 12
 _MAX_NAME_WORDS = 4
@@ -73,8 +77,8 @@ class Candidate:
 
     @classmethod
     def of(cls, column: Column) -> Candidate:
-        texts = [cell[:1000] for cell in column.values if has_text(cell) and cell[:2] != '{"']
-        texts = [text for text in texts if not re.match(r"\[['\"{]|\S*\d\S*$", text)][:200]
+        filled = (cell[:_SAMPLE_CHARS] for cell in column.values if has_text(cell))
+        texts = list(islice(filterfalse(_CODE.match, filled), _SAMPLE_TEXTS))
         words = [word for text in texts for word in text.lower().split()]
         is_reply = 2 * sum(bool(_REPLY_PHRASES.search(text)) for text in texts) > len(texts)
         is_varied = 2 * len(set(texts)) > len(texts)
