@@ -27,8 +27,14 @@ install: .venv/.installed
 	touch $@
 
 # Rebuilds the bundled model. The excluded corpora are those that the benchmarks score on.
+TEST_SETS := imdb imdb_dev amazon_stars amazon_dev amazon_short_skewed \
+	$(addprefix sentences/,hard dynasent tweets) \
+	$(addprefix aspects/,jasen_restaurant jasen_laptop semeval_restaurant semeval_laptop)
+corpora = $(foreach name,$(2),--$(1) "$(DATA)/$(name).jsonl.gz")
+
 starter: install
 	$(BIN)/python scripts/get_data.py demo corpus/movies.jsonl --size 40000
-	$(BIN)/python scripts/build_starter.py --movies corpus/movies.jsonl \
-		$(foreach name,amazon_categories amazon_opinion_pairs,--products "$(DATA)/$(name).jsonl.gz") \
-		$(foreach name,imdb imdb_dev amazon_stars amazon_dev,--exclude "$(DATA)/$(name).jsonl.gz")
+	$(BIN)/python -m scripts.starter --movies corpus/movies.jsonl --nltk "$(NLTK)" $(VARS) \
+		$(call corpora,products,amazon_categories amazon_opinion_pairs) \
+		$(call corpora,posts,sentences/tweets_unlabelled topics/banking77) \
+		$(call corpora,exclude,$(TEST_SETS))

@@ -21,11 +21,11 @@ FLAT[f"{OBJECTIVE}.alpha"] = 0.1
 PLEASED, ANNOYED = ["zorpy", "blintish", "frandle"], ["grulky", "snarbish", "vempid"]
 
 
-def write_corpus(path):
+def write_corpus(path, sides):
     """Half the reviews hold a keyword. All hold a made-up adjective of their side."""
     rng, vocab, docs = random.Random(0), spacy.blank("en").vocab, []
     for number in range(600):
-        keyword, own = [("great", PLEASED), ("awful", ANNOYED)][number % 2]
+        keyword, own = ["great", "awful"][number % 2], sides[number % 2]
         first = keyword if number % 4 < 2 else rng.choice(own)
         words = [first, rng.choice(own), rng.choice(["room", "bed", "bar", "desk"])]
         parse = {"heads": [2, 2, 2], "deps": ["amod", "amod", "ROOT"], "tags": ["JJ", "JJ", "NN"]}
@@ -37,8 +37,8 @@ def write_corpus(path):
 def gap_after(tmp_path):
     """How much more positive the pleased words score than the annoyed, at the least."""
 
-    def run(overrides):
-        write_corpus(tmp_path / "train.spacy")
+    def run(overrides, sides=(PLEASED, ANNOYED)):
+        write_corpus(tmp_path / "train.spacy", sides)
         (tmp_path / "keywords.yml").write_text("positive: [great]\nnegative: [awful]")
         settings = {
             "paths.train": str(tmp_path / "train.spacy"),
@@ -50,7 +50,7 @@ def gap_after(tmp_path):
         train(CONFIG, tmp_path / "out", overrides=settings | overrides)
         nlp = spacy.load(tmp_path / "out" / "model-last")
         pleased, annoyed = (
-            [nlp(f"{word} room").cats["positive"] for word in words] for words in (PLEASED, ANNOYED)
+            [nlp(f"{word} room").cats["positive"] for word in words] for words in sides
         )
         return min(pleased) - max(annoyed)
 
@@ -72,6 +72,12 @@ def test_the_likelihood_teaches_opinion_words(gap_after):
 
 def test_the_regulariser_draws_like_reviews_together(gap_after):
     assert gap_after(FLAT | {f"{OBJECTIVE}.likelihood": 0.0}) > 0.3
+
+
+def test_the_network_learns_while_the_ngrams_stand_still(gap_after):
+    # It adapts only words that the starter has, so these are real, and of no side.
+    sides = ["wooden", "northern", "oval"], ["metal", "southern", "square"]
+    assert gap_after(FLAT | {"training.optimizer.learn_rate.initial_rate": 0.0}, sides) > 0.3
 
 
 def test_the_corpus_teaches_its_own_ngrams(gap_after):

@@ -108,10 +108,11 @@ if __name__ == "__main__":
     textcat.initialize(lambda: examples, nlp=nlp)
     textcat.update(examples, sgd=nlp.create_optimizer())
     one, two = (
-        [(doc.cats, doc._.opinions) for doc in nlp.pipe(texts, batch_size=10, n_process=count)]
-        for count in (1, 2)
+        [(doc.cats["positive"], doc._.opinions) for doc in docs]
+        for docs in (nlp.pipe(texts, batch_size=10, n_process=count) for count in (1, 2))
     )
-    print(one == two, len(two))
+    alike = (abs(a - b) < 1e-5 and x == y for (a, x), (b, y) in zip(one, two))
+    print(all(alike), len(two))
 """
 
 
@@ -140,6 +141,17 @@ def test_format_1_of_the_classifier_opens(preset):
         assert nlp(text).cats == pytest.approx(cats, abs=0.05 if preset == "accuracy" else 1e-5)
 
 
+def test_stored_weights_keep_their_encoder_in_a_pipe_of_the_defaults(tmp_path):
+    stored = STORED / "classifier-1/efficiency"
+    first, second = spacy.blank("en"), spacy.blank("en")
+    first.add_pipe("vwspr_textcat").from_disk(stored / "vwspr_textcat", exclude=["vocab"])
+    second.add_pipe("vwspr_textcat")
+    second.from_bytes(first.to_bytes()).to_disk(tmp_path)
+    expected = spacy.load(stored)("A great bed.").cats
+    for nlp in (first, second, spacy.load(tmp_path)):
+        assert nlp("A great bed.").cats == expected
+
+
 def test_format_1_of_the_prepared_corpus_opens():
     read = spacy.registry.readers.get("spacy-vwspr.Corpus.v1")(str(STORED / "corpus-1"))
     nlp = spacy.blank("en")
@@ -161,6 +173,14 @@ def test_format_2_of_the_classifier_opens():
     textcat.from_disk(STORED / "classifier-2", exclude=["vocab"])
     assert (textcat.label_set.kind, textcat.rules.negation) == ("topics", False)
     assert textcat.predict_texts(["soup", "bed"], None).argmax(axis=1).tolist() == [0, 1]
+
+
+def test_a_stored_network_keeps_its_scores():
+    """A toy one, with texts that meet each rule of reading."""
+    nlp, stored = spacy.blank("en"), STORED / "classifier-2-contextual"
+    nlp.add_pipe("vwspr_textcat").from_disk(stored, exclude=["vocab"])
+    for text, score in json.loads((stored / "scores.json").read_text("utf8")).items():
+        assert nlp(text).cats["positive"] == pytest.approx(score, abs=1e-5)
 
 
 @pytest.mark.parametrize(

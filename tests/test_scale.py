@@ -88,7 +88,8 @@ def test_predictions_do_not_depend_on_the_workers(
     assert vwspr(*arguments).out == several
     rows = [json.loads(line) for line in several.splitlines()]
     docs = trained.pipe(row["review"] for row in rows)
-    assert [row["score_positive"] for row in rows] == [doc.cats["positive"] for doc in docs]
+    expected = [doc.cats["positive"] for doc in docs]
+    assert [row["score_positive"] for row in rows] == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_very_long_review_is_parsed_in_pieces(parser, monkeypatch):

@@ -94,7 +94,8 @@ def test_any_text_gets_plain_probabilities(nlp):
 
 def test_the_classifier_needs_no_parse(model_dir, trained, texts):
     alone = spacy.load(model_dir, enable=["vwspr_textcat"])
-    assert [doc.cats for doc in alone.pipe(texts[:20])] == [trained(t).cats for t in texts[:20]]
+    for doc in alone.pipe(texts[:20]):
+        assert doc.cats == pytest.approx(trained(doc.text).cats, abs=1e-5)
 
 
 def test_python_and_the_cli_agree(vwspr, model_dir, trained, tmp_path):

@@ -26,6 +26,7 @@ class Evaluation:
     def __init__(self, label_set: LabelSet, size: int = 0) -> None:
         self.labels = labels = label_set.labels
         self.confusion = Confusion.of(labels, [])
+        self.texts = 0
         self.predicted = np.zeros(len(labels), np.int64)
         self._calibration = Calibration.sums(np.zeros(0), np.zeros(0, bool))
         ratings = label_set.ratings
@@ -33,8 +34,16 @@ class Evaluation:
         self._ranked: list[NDArray[np.float64]] = []
         self._stride = 1 + size // _MAX_RANKED
 
-    def add(self, gold: Sequence[str | None], scores: NDArray[np.float64]) -> Evaluation:
-        self.predicted += np.bincount(scores.argmax(axis=1), minlength=len(self.labels))
+    def add(
+        self,
+        gold: Sequence[str | None],
+        scores: NDArray[np.float64],
+        is_known: NDArray[np.bool_] | slice = slice(None),
+    ) -> Evaluation:
+        """A text that is not known counts in no share. Against a gold label its scores still do,
+        or a model would gain by knowing less."""
+        self.texts += len(scores)
+        self.predicted += np.bincount(scores[is_known].argmax(axis=1), minlength=len(self.labels))
         scores = scores[[label is not None for label in gold]]
         truth = np.array([self.labels.index(label) for label in gold if label is not None], int)
         guess = scores.argmax(axis=1)
@@ -51,7 +60,16 @@ class Evaluation:
 
     @property
     def unlabelled(self) -> int:
-        return int(self.predicted.sum()) - self.scored
+        return self.texts - self.scored
+
+    @property
+    def unknown(self) -> int:
+        return self.texts - int(self.predicted.sum())
+
+    @property
+    def shares(self) -> dict[str, float]:
+        shares = self.predicted / max(1, int(self.predicted.sum()))
+        return dict(zip(self.labels, shares.tolist(), strict=True))
 
     @property
     def calibration(self) -> Calibration:
@@ -64,8 +82,7 @@ class Evaluation:
         return float(spearmanr(*pairs).statistic) if pairs.size and np.ptp(pairs, 1).all() else None
 
     def to_dict(self) -> dict[str, Any]:
-        shares = (self.predicted / self.predicted.sum()).tolist()
-        predicted = {"predicted_shares": dict(zip(self.labels, shares, strict=True))}
+        predicted = {"predicted_shares": self.shares, "unknown": self.unknown}
         if not self.scored:
             return predicted
         return {
@@ -83,6 +100,6 @@ class Evaluation:
 
 def evaluate_corpus(nlp: Language, source: Labelled) -> Evaluation:
     result = Evaluation(find_textcat(nlp).label_set, source.size.texts)
-    for reviews, scores in score_corpus(nlp, source.corpus, source.size.texts):
-        result.add(source.labels_of(reviews), scores)
+    for reviews, scores, is_known in score_corpus(nlp, source.corpus, source.size.texts):
+        result.add(source.labels_of(reviews), scores, is_known)
     return result

@@ -1,6 +1,5 @@
 """Which words made a score what it is."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +8,10 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import VwsprError
-from ..features.ngrams import Words
-from ..lang.spelling import clean, split_clean
+from ..lang.spelling import clean
 from ..textcat import find_textcat
 from ..util.tuning import TUNING
+from .phrases import find_phrases
 
 # Blue and orange stay apart for colour-blind readers.
 _BLUE, _ORANGE = "37,117,214", "230,97,1"
@@ -20,7 +19,8 @@ _BLUE, _ORANGE = "37,117,214", "230,97,1"
 
 @dataclass(frozen=True)
 class Contribution:
-    """A word as typed, at `start:end` of the explanation's text, and its part in the score."""
+    """A word as typed or a negated phrase, at `start:end` of the explanation's text, and its part
+    in the score."""
 
     text: str
     start: int
@@ -88,26 +88,14 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
     contrast = np.full(len(scores), -1 / (len(scores) - 1))
     contrast[number] = 1
 
-    text = clean(raw)
-    typed = [(match, split_clean(match[0])) for match in re.finditer(r"\S+", text)]
-    typed = [(match, words) for match, words in typed if words]
-    words = Words.from_words([[word for _, words in typed for word in words]])
-    bag = words.bags()
-    terms = textcat.encoder.ngram_weights(bag.keys) @ contrast * bag.values
-
-    # An n-gram's term is shared among its occurrences, and a bigram's between its two words.
-    keys = np.concatenate(words.ngram_keys())
-    order = bag.keys.argsort()
-    rows = order[bag.keys.searchsorted(keys, sorter=order)]
-    unigrams, bigrams = np.split(terms[rows] / np.bincount(rows, minlength=1)[rows], 2)
-    by_word = unigrams + bigrams
-    by_word[1:] -= bigrams[1:] / 2
-    by_word[:-1] += bigrams[1:] / 2
-    owners = np.repeat(np.arange(len(typed)), [len(words) for _, words in typed])
-    weights = np.bincount(owners, by_word, len(typed)).tolist()
+    text, encoder = clean(raw), textcat.encoder
+    words = encoder.split(raw)
+    phrases = find_phrases(text, words, encoder.split)
+    cuts = np.array([*(phrase.first for phrase in phrases), len(words)])
+    weights = (encoder.phrase_logits(words, cuts) @ contrast).tolist()
     contributions = [
-        Contribution(match[0], match.start(), match.end(), weight)
-        for (match, _), weight in zip(typed, weights, strict=True)
+        Contribution(text[phrase.start : phrase.end], phrase.start, phrase.end, weight)
+        for phrase, weight in zip(phrases, weights, strict=True)
     ]
     score = float(np.log(scores) @ contrast)
     is_negative = textcat.label_set.positions[number] < -TUNING.plain_side

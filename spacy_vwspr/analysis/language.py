@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..errors import VwsprError
-from ..features.ngrams import Words
 from ..lang.en import FUNCTION_WORDS
 from ..lang.spelling import split_words
-from ..supervision.starter import load_starter
+from ..supervision.starter import load_reader
 from ..util.tuning import TUNING
 
 _SAMPLE = 2000
@@ -17,9 +16,8 @@ _SAMPLE = 2000
 def looks_foreign(texts: Sequence[str]) -> list[bool]:
     """Whether each text has next to none of English's function words, and many unknown ones."""
     split = [[word for word in split_words(text[:1000]) if word.isalpha()] for text in texts]
-    words = Words.from_words(split)
-    known = load_starter().weights_for(words.hashes) != 0
-    known_counts = np.bincount(words.text_ids, known, len(texts))
+    known = load_reader().vocabulary.rows
+    known_counts = (sum(word in known for word in text) for text in split)
     return [
         sum(map(len, text)) >= 8
         and sum(word in FUNCTION_WORDS for word in text) < TUNING.english_function_words * len(text)

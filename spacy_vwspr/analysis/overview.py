@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
 from ..corpus.reading import Review
+from ..errors import VwsprError
 from ..supervision.label_set import LabelSet
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
@@ -123,8 +125,9 @@ def _gather(nlp: Language, source: Labelled) -> _Gathered:
     shown = textcat.label_set.polarities.argmax()
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
     stride = 1 + (size.words + _REVIEW_WORDS * size.texts) // _SAMPLE_WORDS
-    for reviews, scores in score_corpus(nlp, source.corpus, size.texts):
-        found.evaluation.add(source.labels_of(reviews), scores)
+    for reviews, scores, is_known in score_corpus(nlp, source.corpus, size.texts):
+        found.evaluation.add(source.labels_of(reviews), scores, is_known)
+        reviews, scores = [*compress(reviews, is_known)], scores[is_known]
         # With two labels, the score of one of them. With more, that of each review's own label.
         values = scores[:, shown] if len(textcat.labels) == 2 else scores.max(axis=1)
         found.histogram += np.histogram(values, _BINS, (0, 1))[0]
@@ -133,6 +136,10 @@ def _gather(nlp: Language, source: Labelled) -> _Gathered:
         found.sample_scores.append(scores[sampled].copy())
         found.note_unsure(reviews, scores)
         seen += len(reviews)
+    if not seen:
+        raise VwsprError(
+            f"No text in {source.corpus} holds a word that the model knows. Check `text_column=`."
+        )
     return found
 
 

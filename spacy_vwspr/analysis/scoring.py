@@ -30,12 +30,19 @@ def score_texts(nlp: Language, texts: Sequence[str]) -> NDArray[np.float64]:
 
 def score_corpus(
     nlp: Language, corpus: Corpus, total: int
-) -> Iterator[tuple[list[Review], NDArray[np.float64]]]:
-    """The reviews that have text and their scores, a shard at a time."""
+) -> Iterator[tuple[list[Review], NDArray[np.float64], NDArray[np.bool_]]]:
+    """The reviews that have text, their scores, and whether the model knows any of each one's
+    words, a shard at a time."""
     reviews, ahead = tee(corpus.with_text())
     texts = (review.text for review in ahead)
-    for scores in map_texts(nlp, partial(score_shard, nlp), texts, total, parse=False):
-        yield list(islice(reviews, len(scores))), scores
+    for rows in map_texts(nlp, partial(_score_and_know, nlp), texts, total, parse=False):
+        yield list(islice(reviews, len(rows))), rows[:, :-1], rows[:, -1] > 0
+
+
+def _score_and_know(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
+    return np.column_stack(
+        [score_shard(nlp, texts), [*map(find_textcat(nlp).encoder.knows, texts)]]
+    )
 
 
 def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
@@ -68,13 +75,19 @@ def _forgetting[Results](
 
 
 def predict_shard(nlp: Language, opinions: bool, texts: list[str]) -> list[list[object]]:
-    """Each text's label, scores, rating and opinion words, or nothing for an empty text."""
+    """Each text's label, scores, rating and opinion words, or nothing for an empty text.
+
+    A text with no word that the model knows has neither a label nor a rating.
+    """
     textcat, filled = find_textcat(nlp), [text for text in texts if text]
     labels, scores = textcat.labels, score_shard(nlp, filled).tolist()
-    rows = [[labels[row.index(max(row))], *row] for row in scores]
+    rows = [
+        [labels[row.index(max(row))] if is_known else None, *row]
+        for row, is_known in zip(scores, map(textcat.encoder.knows, filled), strict=True)
+    ]
     if (label_set := textcat.label_set).ratings:
         for values, row in zip(rows, scores, strict=True):
-            values.append(label_set.expected_rating(row))
+            values.append(None if values[0] is None else label_set.expected_rating(row))
     if opinions:
         docs = parse_texts(nlp, map(tidy, filled), disable=[textcat.name])
         for values, doc in zip(rows, docs, strict=True):

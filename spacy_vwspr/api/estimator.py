@@ -22,7 +22,8 @@ from .training import PathLike, train
 class VwsprClassifier(ClassifierMixin, BaseEstimator):
     """`spacy_vwspr.train` as an estimator, whose parameters are that function's keywords.
 
-    X is texts, dicts or a frame. A row with no text gets the label None, and NaN for its scores.
+    X is texts, dicts or a frame. A row with no text, or no word that the model knows, gets the
+    label None, and NaN for its scores.
 
     After `fit`:
     nlp_: The spaCy pipeline.
@@ -62,11 +63,12 @@ class VwsprClassifier(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        corpus = Corpus(X, self.text_column)
+        corpus, knows = Corpus(X, self.text_column), find_textcat(self.nlp_).encoder.knows
         texts = [review.text for review in corpus]
         if corpus.is_spread:
             raise VwsprError("X holds several reviews a row. Give each a row of its own.")
         require_english(texts, corpus)
+        texts = [text if knows(text) else "" for text in texts]
         scores = np.full((len(texts), len(self.classes_)), np.nan)
         if filled := [text for text in texts if text]:
             scores[[bool(text) for text in texts]] = score_texts(self.nlp_, filled)

@@ -1,6 +1,7 @@
 """Each row with its label and its scores."""
 
 import itertools
+import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -22,6 +23,8 @@ from .loading import Model, opened
 from .notes import job
 
 _LABEL_COLUMN = "predicted_label"
+
+logger = logging.getLogger(__name__)
 
 
 def predict(
@@ -105,8 +108,12 @@ class Predictions:
     def values(self, texts: Iterable[str]) -> Iterator[list[object]]:
         """The new cells of each row: none for one with no text."""
         function = partial(predict_shard, self.nlp, self.opinions)
-        shards = map_texts(self.nlp, function, texts, self.corpus.rows, parse=self.opinions)
-        return itertools.chain.from_iterable(shards)
+        unknown = 0
+        for shard in map_texts(self.nlp, function, texts, self.corpus.rows, parse=self.opinions):
+            unknown += sum(cells[0] is None for cells in shard if cells)
+            yield from shard
+        if unknown:
+            logger.info("Rows with no word that the model knows, and so no label: %d.", unknown)
 
     def rows(
         self, values: Iterable[list[object]], reviews: Iterable[Review] | None = None

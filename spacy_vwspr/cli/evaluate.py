@@ -57,6 +57,8 @@ def evaluate(
         _print_scores(scores)
     shares = scores["predicted_shares"]
     say("Predicted: " + ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
+    if scores["unknown"]:
+        say(f"No share counts the {scores['unknown']:,} with no word that the model knows.")
     if shown := scores.get("examples"):
         rows = [(row["label"], f"{row['score']:.2f}", one_line(row["text"], 70)) for row in shown]
         print_table(("prediction", "score", "review"), rows)

@@ -34,3 +34,17 @@ BARE_CONTRACTIONS = frozendict(
     wont=("will", "not"),
     aint=("is", "not"),
 )
+
+# How "4/5" and a row of stars are spelt out.
+OUT_OF, STARS = "out of", "stars"
+
+# Found in a sentence that judges the thing reviewed, and seldom in one that tells of a trouble.
+VERDICT = (
+    r"\b(?:recommend(?:ed)?|stars?|out of (?:5|10|five|ten)|worth|waste of|money back|overall"
+    r"|(?:love|loved|hate|hated|like|liked|enjoyed) (?:it|this|these|them)|avoid (?:it|this)"
+    r"|(?:buy|use|take|order|go|come|stay|try|be) (?:\w+ ){0,3}again|never again|stay away"
+    r"|(?:dis|un)?satisfied|(?:dis)?pleased|disappoint(?:ed|ing|ment)|(?:happy|unhappy) with"
+    r"|thank (?:you|god)|grateful|life ?saver|godsend|miracle|(?:changed|saved) my life|useless"
+    r"|(?:works?|worked|working) (?:great|well|wonders|for me)|(?:not|never) (?:work|help)(?:ed)?"
+    r"|(?:best|worst) \w+ (?:i have|i ve )?ever)\b"
+)

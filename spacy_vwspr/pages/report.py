@@ -33,6 +33,7 @@ def render_report(found: Overview, model: str) -> Page:
     shown = {
         "model": model,
         "scored": counts.sum(),
+        "unknown": found.evaluation.unknown,
         "classes": [classes[i] for i in np.argsort(-np.array(positions), kind="stable")],
         "histogram": _histogram(found.histogram, classes, positions),
         "evaluation": found.evaluation if found.evaluation.scored else None,

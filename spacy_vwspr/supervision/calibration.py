@@ -39,18 +39,24 @@ def fit_mixture(scores: Floats, sample: Floats | None = None) -> Floats:
 
 def fit_slope_and_biases(sample: Floats, log_targets: Floats) -> tuple[float, Floats]:
     """The logits `slope * sample + biases` that best fit soft targets."""
+    slopes, biases = fit_slopes_and_biases(sample[:, :, None], log_targets)
+    return float(slopes[0]), biases
 
-    targets = np.exp(log_targets)
+
+def fit_slopes_and_biases(sample: Floats, log_targets: Floats) -> tuple[Floats, Floats]:
+    """The same for a sample (texts, classes, kinds), with a slope for each kind of score."""
+    targets, kinds = np.exp(log_targets), sample.shape[2]
 
     def loss(params: Floats) -> tuple[float, Floats]:
-        log_q = log_softmax(params[0] * sample + params[1:], axis=1)
+        log_q = log_softmax(sample @ params[:kinds] + params[kinds:], axis=1)
         error = np.exp(log_q) - targets
-        gradient = np.r_[(error * sample).sum(), error.sum(axis=0)]
+        gradient = np.r_[np.tensordot(error, sample), error.sum(axis=0)]
         pull = TUNING.calibration_penalty * params
         return -(targets * log_q).sum() + pull / 2 @ params, gradient + pull
 
-    params = minimize(loss, np.r_[1.0, np.zeros(sample.shape[1])], jac=True, method="L-BFGS-B").x
-    return float(params[0]), params[1:]
+    start = np.r_[np.ones(kinds), np.zeros(sample.shape[1])]
+    params = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    return params[:kinds], params[kinds:]
 
 
 def calibrate(scores: Floats, rows: NDArray[np.integer], log_targets: Floats) -> Floats:

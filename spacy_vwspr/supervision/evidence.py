@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
-from ..features.ngrams import Bags, Words
+from ..features.ngrams import Words
 from ..util.tuning import TUNING
 from .keywords import Keywords
 from .label_set import LabelSet
 from .ridge import Floats, common_keys, feature_scales, predict_out_of_fold, to_matrix
-from .starter import load_starter
+from .starter import Reading, load_starter
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,11 @@ class Reviews:
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        return Ngrams.of(self.words, self.label_set)
+        return Ngrams.of(self.words, self.label_set, self.reading.polarity)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading.of(self.texts)
 
     def ngrams_without_keywords(self) -> Ngrams:
         return Ngrams.of(self.words.hiding(self.keywords.phrases), self.label_set)
@@ -65,13 +69,15 @@ class Ngrams:
     base: Floats
 
     @classmethod
-    def of(cls, words: Words, label_set: LabelSet) -> Ngrams:
+    def of(cls, words: Words, label_set: LabelSet, polarity: Floats | None = None) -> Ngrams:
+        """polarity: By default, that of the starter's n-grams alone."""
         bags = words.bags()
         keys = common_keys(bags)
         matrix = to_matrix(bags, keys)
         salience = load_starter().salience(keys) if label_set.is_sentiment else np.ones(len(keys))
         matrix.data *= feature_scales(matrix, salience)[matrix.indices]
-        return cls(matrix, starter_scores(bags, label_set))
+        polarity = load_starter().polarity(bags) if polarity is None else polarity
+        return cls(matrix, starter_scores(polarity, label_set))
 
     def spread(self, targets: Floats, rows: NDArray[np.integer] | None = None) -> Floats:
         """Out-of-fold scores for all texts, from what `targets` add to the starter's scores."""
@@ -80,10 +86,10 @@ class Ngrams:
         return start + predict_out_of_fold(self.matrix, rows, targets - start[rows])
 
 
-def starter_scores(bags: Bags, label_set: LabelSet) -> Floats:
+def starter_scores(polarity: Floats, label_set: LabelSet) -> Floats:
     """The class that lies nearest a text on the polarity axis scores highest. Zeros for topics."""
     axis = label_set.polarities
-    return centred(np.outer(load_starter().polarity(bags), axis) - TUNING.extremity_cost * axis**2)
+    return centred(np.outer(polarity, axis) - TUNING.extremity_cost * axis**2)
 
 
 def centred(scores: Floats) -> Floats:

@@ -12,13 +12,16 @@ from ..errors import VwsprError
 from ..util.tuning import TUNING
 from .calibration import fit_mixture
 from .evidence import Evidence, Reviews, Source, squashed, starter_scores
+from .label_set import Kind
 from .ridge import Floats
 from .sources.keyword_labels import KeywordLabels
 from .sources.keywords import from_keywords, vote_logits
+from .sources.no_opinion import from_no_opinion
 from .sources.self_training import from_self_training
 from .sources.shares import from_shares, resolve_shares
 from .sources.starter import from_starter
 from .sources.teacher import from_teacher
+from .sources.verdicts import from_verdicts
 from .starter import load_starter
 from .teacher import Teacher
 
@@ -48,6 +51,10 @@ def estimate_prior(
         return Prior(reviews, label(reviews), label)
     sources: list[Source] = [from_starter, from_keywords]
     sources.append(partial(from_teacher, teacher) if teacher else from_self_training)
+    if reviews.label_set.is_sentiment:
+        sources.append(from_verdicts)
+    if reviews.label_set.kind is Kind.ORDERED:
+        sources.append(from_no_opinion)
     if shares:
         sources.append(partial(from_shares, resolve_shares(shares, reviews.keywords.labels)))
     require_evidence(reviews)
@@ -81,7 +88,8 @@ def require_evidence(reviews: Reviews) -> None:
 def _in_passing(reviews: Reviews) -> Evidence:
     """With no corpus to learn from."""
     if reviews.label_set.is_sentiment:
-        logits = load_starter().slope / 2 * starter_scores(reviews.words.bags(), reviews.label_set)
+        scores = starter_scores(reviews.reading.polarity, reviews.label_set)
+        logits = load_starter().slope / 2 * scores
     else:
         logits = vote_logits(reviews)
     return Evidence.of(log_softmax(logits, axis=1))

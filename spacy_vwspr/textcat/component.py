@@ -31,7 +31,7 @@ from ..util.threads import survive_fork
 from ..util.tuning import TUNING
 from .encoders.base import Encoder, Start
 from .extensions import note_topics
-from .stored import FORMAT_VERSION, make_storable, migrated
+from .stored import FORMAT_VERSION, make_storable, migrated, model_to_load
 from .trainer import Trainer
 
 _HOW_TO_TRAIN = (
@@ -259,12 +259,17 @@ class VwsprTextcat(TrainablePipe):
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
         cfg = migrated(dict(srsly.read_json(Path(path) / "cfg")), self.name)
+        if "model" not in exclude:
+            self.model = model_to_load(self.model, (Path(path) / "model").read_bytes)
         super().from_disk(path, exclude=exclude)
         self.cfg, self.trainer = cfg, None
         return self
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
-        cfg = migrated(dict(srsly.json_loads(srsly.msgpack_loads(bytes_data)["cfg"])), self.name)
+        parts = srsly.msgpack_loads(bytes_data)
+        cfg = migrated(dict(srsly.json_loads(parts["cfg"])), self.name)
+        if "model" in parts and "model" not in exclude:
+            self.model = model_to_load(self.model, lambda: parts["model"])
         super().from_bytes(bytes_data, exclude=exclude)
         self.cfg, self.trainer = cfg, None
         return self

@@ -19,7 +19,7 @@ from .component import VwsprTextcat
     "vwspr_textcat",
     assigns=["doc.cats", "doc._.expected_rating"],
     default_config={
-        "model": {"@architectures": "spacy-vwspr.NgramEncoder.v1"},
+        "model": {"@architectures": "spacy-vwspr.ContextualEncoder.v1"},
         "objective": {"@misc": "spacy-vwspr.Objective.v1"},
         "keywords": None,
         "kind": None,

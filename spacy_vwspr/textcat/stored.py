@@ -1,10 +1,16 @@
 """The classifier's stored settings, and their earlier formats."""
 
 import re
+from collections.abc import Callable
 from typing import Any
+
+import srsly
 
 from ..errors import VwsprError
 from ..supervision.label_set import Kind, ratings_by_name
+from .encoders.base import Layer
+from .encoders.contextual import ContextualEncoder
+from .encoders.ngram import build_ngram_encoder
 
 FORMAT_VERSION = 2
 
@@ -18,6 +24,15 @@ def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
     if cfg["format"] == 1:
         return cfg | {"format": FORMAT_VERSION, "kind": _kind_in_format_1(cfg), "rules": None}
     return cfg
+
+
+def model_to_load(model: Layer, read_weights: Callable[[], bytes]) -> Layer:
+    """Weights keep their encoder, though the default that `add_pipe` makes is now another."""
+    if model.attrs.get("encoder") is not ContextualEncoder:
+        return model
+    ngrams = build_ngram_encoder()
+    root = srsly.msgpack_loads(read_weights())["nodes"][0]
+    return ngrams if root["name"] == ngrams.name else model
 
 
 def make_storable(config: dict[str, Any]) -> None:

@@ -58,6 +58,16 @@ class Tuning:
     # Reviews end on their verdict.
     last_window_weight: float = 2
 
+    # --- Verdict sentences as a source
+    reviews_for_verdicts: int = 8000
+    max_verdict_words: int = 20
+    clear_verdict: float = 2
+    min_verdicts_a_side: int = 15
+    # In log-odds, how far the verdicts lean at the threshold: to be ignored, and to be believed.
+    verdict_gaps: tuple[float, float] = (1, 2)
+    # Verdicts that hardly follow the scores cannot say where to cut them.
+    min_verdict_slope: float = 0.2
+
     # --- Ridge regression
     ridge_penalty: float = 1.0
     ridge_folds: int = 5
@@ -88,6 +98,15 @@ class Tuning:
     # The more the classes overlap, the less a corpus says of their shares.
     pull_to_even_shares: float = 0.15
 
+    # The starter's log-odds of an opinion below which a text is drawn to the middle, and how hard.
+    plain_opinion: float = -0.2
+    no_opinion_weight: float = 2
+    max_opinion_push: float = 1.5
+    # Mildly kind words are often mere manners, and mildly unkind ones a complaint. So much of the
+    # starter's polarity counts against an opinion, and short texts lean down by these log-odds.
+    manners: float = 0.35
+    short_lean: float = 0.8
+
     # --- The n-gram encoder's start
     # How sure a keyword, as a text of its own, is of its class.
     keyword_label_weight: float = 0.9
@@ -99,6 +118,8 @@ class Tuning:
     rare_class_reviews: int = 10
     # On average. Classes that lie far apart give far more, and a fit to that gives any word a side.
     max_log_odds: float = 10
+    # How much longer the steps are from a start that is not fitted, on a large corpus.
+    step_gain: float = 4
     usual_batch: int = 256
     # Of the loss in one logit, averaged over documents, most of which the model is sure of.
     curvature: float = 0.1
@@ -106,6 +127,17 @@ class Tuning:
     max_decay: float = 0.3
     # Puts the strongest words, such as "excellent", near 1, and mild ones near 0.3.
     word_polarity_scale: float = 0.08
+
+    # --- The network
+    # Less than the starter's, so that the corpus's own n-grams count in a short text too.
+    trained_short_part: float = 0.6
+    # A short review teaches it until this many of its words have been read. A long one never does.
+    words_to_teach: int = 200
+    reviews_to_fit_head: int = 2000
+    min_own_word_count: int = 5
+    word_learn_rate: float = 0.008
+    layer_learn_rate: float = 0.0007
+    steps_to_half_rate: int = 100
 
     # --- The cascade
     # The n-grams' part in the logits of a text that the transformer reads.

@@ -57,6 +57,8 @@ def from_teacher(teacher: Teacher, reviews: Reviews, before: Evidence) -> Eviden
     log_prior = calibrate(guesses, rows, verdicts)
     # Out-of-fold guesses are softened by their own errors. The verdicts themselves are not.
     trust = max(teacher.trust, 1 - (len(texts) / TUNING.reviews_to_spread) ** 2)
+    # Nor can n-grams carry what the teacher read in the word order of a short text.
+    trust = np.maximum(trust, reviews.reading.shortness[rows, None])
     log_prior[rows] += trust * (verdicts / TUNING.verdict_overconfidence - log_prior[rows])
     return replace(before, log_prior=log_softmax(log_prior, axis=1))
 

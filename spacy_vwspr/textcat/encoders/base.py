@@ -11,7 +11,8 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ...errors import VwsprError
-from ...features.codes import Keys
+from ...features.codes import Ints, Keys
+from ...lang.spelling import split_words
 from ...supervision.label_set import LabelSet
 from ...supervision.prior import Prior
 from ...supervision.ridge import Floats
@@ -19,6 +20,8 @@ from ...supervision.teacher import Teacher
 from ...util.tuning import TUNING
 
 Layer = Model[list[Doc], Floats2d]
+
+_GLANCE = 40
 
 
 @dataclass(frozen=True)
@@ -84,9 +87,27 @@ class Encoder:
     def logits(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Any:
         return self.model.predict([*map(make_doc, texts)])
 
+    @staticmethod
+    def split(text: str) -> list[str]:
+        return split_words(text)
+
+    def knows(self, text: str) -> bool:
+        """Whether a text holds a word or an emoji that the model can tell from random letters."""
+        # Nearly every text shows it in its first few words.
+        parts = (text[:_GLANCE], text) if len(text) > _GLANCE else (text,)
+        words = (word for part in parts for word in self.split(part))
+        return any(self.knows_word(w) for w in words if not w.isdigit() and w not in ".,!?;:$*")
+
+    def knows_word(self, word: str) -> bool:
+        return True
+
     def ngram_weights(self, keys: Keys) -> NDArray[np.float32]:
         """Each n-gram's weight for each class: zero for one that the model does not know."""
-        raise VwsprError("Only the n-gram encoder's scores can be split among words.")
+        raise _no_ngrams()
+
+    def phrase_logits(self, words: list[str], cuts: Ints) -> NDArray[np.float32]:
+        """Each phrase's part in a text's logits. Phrase i is `words[cuts[i]:cuts[i + 1]]`."""
+        raise _no_ngrams()
 
     @property
     def cascade(self) -> float:
@@ -99,6 +120,10 @@ class Encoder:
 
     def on_device(self, array: Floats) -> Floats2d:
         return self.model.ops.asarray2f(cast(Floats2d, array))
+
+
+def _no_ngrams() -> VwsprError:
+    return VwsprError("This encoder has no n-grams, so its scores cannot be split among words.")
 
 
 def _no_cascade() -> VwsprError:

@@ -16,7 +16,7 @@ from thinc.types import Floats2d
 
 from ...corpus.sampling import count_words, sample_within, text_key
 from ...errors import VwsprError
-from ...features.codes import Keys
+from ...features.codes import Ints, Keys
 from ...supervision.embedding import Embedder, frozen_dtype
 from ...supervision.evidence import centred
 from ...supervision.hub import download_explained
@@ -154,6 +154,12 @@ class CascadeEncoder(Encoder):
 
     def ngram_weights(self, keys: Keys) -> NDArray[np.float32]:
         return NgramEncoder(self.model.layers[0]).ngram_weights(keys)
+
+    def phrase_logits(self, words: list[str], cuts: Ints) -> NDArray[np.float32]:
+        return NgramEncoder(self.model.layers[0]).phrase_logits(words, cuts)
+
+    def knows_word(self, word: str) -> bool:
+        return NgramEncoder(self.model.layers[0]).knows_word(word)
 
     @property
     def cascade(self) -> float:

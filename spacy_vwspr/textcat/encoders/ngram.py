@@ -1,7 +1,6 @@
 """The n-gram encoder as a thinc model from Docs to class logits."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -12,8 +11,8 @@ from spacy.util import registry
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ...features.codes import Keys
-from ...features.ngrams import WeightTable, bag_texts, find_keys
+from ...features.codes import Ints, Keys
+from ...features.ngrams import WeightTable, Words, bag_texts, find_keys
 from ...model.ngram_encoder import NgramLinear
 from ...supervision.starter import load_starter
 from ..doc_cache import DocCache
@@ -30,16 +29,25 @@ def build_ngram_encoder(l2: float = 0.1) -> Model[list[Doc], Floats2d]:
 
     l2 (float): How strongly the weights are drawn back to where they started.
     """
-    attrs = {"encoder": NgramEncoder, "l2": l2, "keys": np.zeros(1, np.uint32), "cache": DocCache()}
+    attrs = ngram_attrs(l2)
     return Model("vwspr_ngram_encoder", _forward, init=_init, layers=[wrap_linear()], attrs=attrs)
+
+
+def ngram_attrs(l2: float) -> dict[str, Any]:
+    return {"encoder": NgramEncoder, "l2": l2, "keys": np.zeros(1, np.uint32), "cache": DocCache()}
 
 
 class NgramEncoder(Encoder):
     is_quick = has_ngrams = True
 
     def start(self, start: Start) -> None:
-        polarities, l2 = start.label_set.polarities, self.model.attrs["l2"]
-        self.replace(*fit_start(start.texts, start.log_prior, polarities, start.keywords, l2))
+        self.start_ngrams(start, Words.from_texts(start.texts))
+
+    def start_ngrams(self, start: Start, words: Words, *, calibrate_only: bool = False) -> None:
+        labels, l2 = (start.log_prior, start.label_set.polarities), self.model.attrs["l2"]
+        self.replace(
+            *fit_start(start.texts, words.bags(), *labels, start.keywords, l2, calibrate_only)
+        )
 
     def load_starter(self) -> bool:
         starter = load_starter()
@@ -48,16 +56,39 @@ class NgramEncoder(Encoder):
         return True
 
     def logits(self, texts: Sequence[str], make_doc: object = None) -> NDArray[np.float32]:
+        return self.ngram_logits(map(self.split, texts))
+
+    def ngram_logits(self, texts: Iterable[Sequence[str]]) -> NDArray[np.float32]:
         """Without PyTorch, whose overhead would be most of the cost of a short text."""
         shim = self._shim
         if shim.table is None:
             shim.table = WeightTable(self.model.attrs["keys"], shim.module.weights().cpu().numpy())
-        return shim.table.sums(bag_texts(texts))
+        return shim.table.sums(Words.from_words(texts).bags())
+
+    def begin_ngram_update(self, docs: list[Doc]) -> tuple[Floats2d, Callable[..., Any]]:
+        rows, values = zip(*self.model.attrs["cache"].get(docs, self._features), strict=True)
+        inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
+        return self.model.layers[0](inputs, True)
+
+    def knows_word(self, word: str) -> bool:
+        return bool(find_keys(self.model.attrs["keys"], Words.from_words([[word]]).hashes)[1][0])
 
     def ngram_weights(self, keys: Keys) -> NDArray[np.float32]:
         rows, known = find_keys(self.model.attrs["keys"], keys)
         weights = self._shim.module.weights(torch.from_numpy(rows))
         return np.asarray(weights.cpu().numpy() * known[:, None])
+
+    def phrase_logits(self, words: list[str], cuts: Ints) -> NDArray[np.float32]:
+        """An n-gram's term is shared among its occurrences, and a bigram's between its words."""
+        hashed = Words.from_words([words])
+        bag, keys = hashed.bags(), np.concatenate(hashed.ngram_keys())
+        terms, order = self.ngram_weights(bag.keys) * bag.values[:, None], bag.keys.argsort()
+        rows = order[bag.keys.searchsorted(keys, sorter=order)]
+        unigrams, bigrams = np.split(terms[rows] / np.bincount(rows, minlength=1)[rows, None], 2)
+        by_word = unigrams + bigrams
+        by_word[1:] -= bigrams[1:] / 2
+        by_word[:-1] += bigrams[1:] / 2
+        return np.diff(np.cumulative_sum(by_word, axis=0, include_initial=True)[cuts], axis=0)
 
     def replace(self, keys: Keys, module: NgramLinear) -> None:
         self._shim.replace(module)
@@ -67,26 +98,22 @@ class NgramEncoder(Encoder):
     def _shim(self) -> NgramShim:
         return cast(NgramShim, self.model.layers[0].shims[0])
 
+    def _features(self, docs: list[Doc]) -> list[Features]:
+        bags = Words.from_words(self.split(doc.text) for doc in docs).bags()
+        (rows, values), cuts = bags.look_up(self.model.attrs["keys"]), bags.offsets[1:-1]
+        return list(zip(np.split(rows, cuts), np.split(values, cuts), strict=True))
+
 
 def _init(model: Layer, X: list[Doc] | None = None, Y: Floats2d | None = None) -> None:
     """As a layer of another model, it is told nothing of the labels but their weak scores."""
     if X is not None and Y is not None:
-        texts, no_sides = [doc.text for doc in X], np.zeros(Y.shape[1])
-        fit = fit_start(texts, model.ops.to_numpy(Y), no_sides, [], model.attrs["l2"])
+        texts, labels = [doc.text for doc in X], (model.ops.to_numpy(Y), np.zeros(Y.shape[1]))
+        fit = fit_start(texts, bag_texts(texts), *labels, [], model.attrs["l2"])
         NgramEncoder(model).replace(*fit)
 
 
 def _forward(model: Layer, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable[..., Any]]:
-    if not is_train:
-        encoder = NgramEncoder(model)
-        return encoder.on_device(encoder.logits([doc.text for doc in docs])), lambda gradient: []
-    features = model.attrs["cache"].get(docs, partial(_features, model.attrs["keys"]))
-    rows, values = zip(*features, strict=True)
-    inputs = np.concatenate(rows), np.concatenate(values), np.cumsum([0, *map(len, rows)])
-    return model.layers[0](inputs, is_train)
-
-
-def _features(keys: Keys, docs: list[Doc]) -> list[Features]:
-    bags = bag_texts(doc.text for doc in docs)
-    (rows, values), cuts = bags.look_up(keys), bags.offsets[1:-1]
-    return list(zip(np.split(rows, cuts), np.split(values, cuts), strict=True))
+    encoder = NgramEncoder(model)
+    if is_train:
+        return encoder.begin_ngram_update(docs)
+    return encoder.on_device(encoder.logits([doc.text for doc in docs])), lambda gradient: []

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from ...features.codes import BIAS_KEY, BIAS_VALUE, Keys
-from ...features.ngrams import bag_texts
+from ...features.ngrams import Bags, bag_texts
 from ...model.ngram_encoder import NgramLinear
 from ...supervision.calibration import fit_slope_and_biases
 from ...supervision.ridge import Floats, common_keys, feature_scales, fit_ridge, to_matrix
@@ -17,10 +17,19 @@ from ...util.tuning import TUNING
 
 
 def fit_start(
-    texts: Sequence[str], log_prior: Floats, polarities: Floats, keywords: list[str], l2: float
+    texts: Sequence[str],
+    bags: Bags,
+    log_prior: Floats,
+    polarities: Floats,
+    keywords: list[str],
+    l2: float,
+    calibrate_only: bool = False,
 ) -> tuple[Keys, NgramLinear]:
-    """The vocabulary, and its weights."""
-    bags, starter = bag_texts(texts), load_starter()
+    """The vocabulary, and its weights.
+
+    calibrate_only: Leave the corpus's own n-grams to the objective, whose steps are then longer.
+    """
+    starter = load_starter()
     keys = common_keys(bags)
     salience = np.ones(len(keys), np.float32)
     if polarities.any():
@@ -28,32 +37,39 @@ def fit_start(
         salience = starter.salience(keys)
     matrix = to_matrix(bags, keys)
     weights = np.outer(starter.weights_for(keys), polarities)
-    logits = log_prior.astype(np.float32)
-    excess = float(np.ptp(logits, axis=1).mean()) / TUNING.max_log_odds
-    logits = log_softmax(logits / max(1, excess), axis=1)
+    logits = tempered(log_prior)
     slope, biases = fit_slope_and_biases(matrix @ weights, logits)
     caution, contrast = np.ones(len(keys), np.float32), 1.0
     if len(polarities) == 2 and polarities.any():
         is_keyword = np.isin(keys, bag_texts(keywords).keys) & (keys != BIAS_KEY)
         shortfall = TUNING.reviews_to_match_starter / len(texts)
         caution[~is_keyword] += min(shortfall, TUNING.max_caution) ** 2
-        contrast = _contrast(logits[[text not in keywords for text in texts]])
+        contrast = contrast_of(logits[[text not in keywords for text in texts]])
     weights *= contrast * slope + (1 - contrast) * starter.slope / 2
     weights[BIAS_KEY] += contrast * biases / BIAS_VALUE
     freedom = feature_scales(matrix, salience)
-    # Least squares learns from the sure documents too, which give the objective no gradient.
-    residuals = contrast * (logits - matrix @ weights)
-    residuals -= residuals.mean(axis=1, keepdims=True)
-    room = freedom / np.sqrt(caution)
-    features = csr_array(matrix.multiply(room))
-    weights += room[:, None] * fit_ridge(features, residuals, TUNING.start_penalty)
+    scales, gain = _stable_scales(matrix, freedom), 1.0
+    if calibrate_only:
+        gain = 1 + (TUNING.step_gain - 1) * contrast / float(caution.max())
+    else:
+        residuals = contrast * (logits - matrix @ weights)
+        residuals -= residuals.mean(axis=1, keepdims=True)
+        room = freedom / np.sqrt(caution)
+        features = csr_array(matrix.multiply(room))
+        weights += room[:, None] * fit_ridge(features, residuals, TUNING.start_penalty)
     max_decay = TUNING.max_decay / TUNING.usual_batch
-    decay = np.minimum(caution * l2 / len(texts), max_decay) / freedom**2
-    arrays = weights, _stable_scales(matrix, freedom), decay
+    decay = np.minimum(caution * l2 / len(texts), max_decay) / freedom**2 / gain
+    arrays = weights, scales * gain**0.5, decay
     return keys, NgramLinear(*(torch.tensor(array, dtype=torch.float32) for array in arrays))
 
 
-def _contrast(log_labels: Floats) -> float:
+def tempered(log_prior: Floats) -> Floats:
+    logits = log_prior.astype(np.float32)
+    excess = float(np.ptp(logits, axis=1).mean()) / TUNING.max_log_odds
+    return np.asarray(log_softmax(logits / max(1, excess), axis=1))
+
+
+def contrast_of(log_labels: Floats) -> float:
     """From 0 to 1, how far a corpus shows what parts its classes. One class alone does not:
     a fit to it would give that class to any text at all."""
     rarest = np.exp(log_labels).sum(axis=0).min()

@@ -1,4 +1,4 @@
-"""Rebuild the starter model from movie and product reviews. No label is read.
+"""Fits the starter's n-grams to movie and product reviews.
 
 The teacher reads each review, the short sentences of the product reviews, and the commoner
 words and word pairs on their own. Ridge regression then fits the n-grams to its verdicts.
@@ -9,15 +9,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
-from typing import Annotated
 
 import numpy as np
-import typer
 from scipy.sparse import csr_array
 from transformers import AutoTokenizer
 
-from spacy_vwspr.corpus.reading import Corpus
 from spacy_vwspr.features.codes import Keys
 from spacy_vwspr.features.ngrams import Words, bag_texts
 from spacy_vwspr.lang.spelling import clean, split_words
@@ -32,7 +28,7 @@ from spacy_vwspr.supervision.ridge import (
     to_matrix,
 )
 from spacy_vwspr.supervision.sources.teacher import teacher_verdicts
-from spacy_vwspr.supervision.starter import STARTER_PATH, Starter
+from spacy_vwspr.supervision.starter import Starter
 from spacy_vwspr.supervision.teacher import Teacher
 
 # The teacher's score for a text that leans one way beyond doubt.
@@ -43,18 +39,7 @@ EMOJI = [*range(0x2600, 0x27C0), 0x2B50, *range(0x1F300, 0x1F650), *range(0x1F90
 EMOTICONS = {":)": "🙂", ":-)": "🙂", ";)": "🙂", ";-)": "🙂", ":(": "☹", ":-(": "☹", "<3": "😍"}
 
 
-def main(
-    movies: Annotated[list[Path], typer.Option(help="Movie reviews. May be repeated.")],
-    products: Annotated[list[Path], typer.Option(help="Product reviews. May be repeated.")],
-    exclude: Annotated[list[Path] | None, typer.Option(help="Test reviews to leave out.")] = None,
-    output: Path = STARTER_PATH,
-    cache: Path = Path("training/cache"),
-) -> None:
-    held_out = {signature(text) for path in exclude or [] for text in Corpus(path).texts()}
-    movie_texts, product_texts = (
-        [text for path in paths for text in Corpus(path).texts() if signature(text) not in held_out]
-        for paths in (movies, products)
-    )
+def fit_ngrams(movie_texts: list[str], product_texts: list[str], teacher: Teacher) -> Starter:
     # Length changes the spread of the teacher's scores, so each group is calibrated apart.
     groups = [
         ([text for text in movie_texts if len(text.split()) > 60], MOVIE_WEIGHT),
@@ -65,7 +50,6 @@ def main(
     reviews = [text for texts, _ in groups for text in texts]
     sentences = short_sentences(product_texts)
 
-    teacher = Teacher(cache=cache)
     prototypes = teacher.prototypes(Keywords.from_file())
     direction = (prototypes[1] - prototypes[0]) / CLEAR_SCORE
     word_keys, word_scores, pair_keys, pair_scores = read_ngrams(reviews, teacher, direction)
@@ -105,13 +89,18 @@ def main(
     slope, _ = fit_slope_and_biases(np.outer(held_out_polarity(targets), [-0.5, 0.5]), verdicts)
     fitted = start + scales * fit_ridge(features, residuals(targets), PENALTY)[:, 0]
     kept = (np.abs(fitted) > 0.004) | (keys == 0) | np.isin(keys, word_keys)
-    Starter(keys[kept], fitted[kept].astype(np.float32), slope).save(output)
-    print(f"Wrote {kept.sum():,} n-grams from {len(reviews):,} reviews to {output}.")
+    return Starter(keys[kept], fitted[kept].astype(np.float32), slope)
 
 
-def signature(text: str) -> str:
-    """The same for two copies of a review that were cased or tokenised differently."""
-    return "".join(filter(str.isalpha, clean(text).lower()))[:80]
+def without_names(starter: Starter, texts: Sequence[str], names: set[str]) -> Starter:
+    """With no weight for a name or a group of people, alone or in a pair with another word."""
+    listed = Words.from_words([[*names], *(["not", name] for name in names)])
+    words = Words.from_texts(texts)
+    is_name = np.isin(words.hashes, listed.hashes[: len(names)])
+    pairs = words.ngram_keys()[1][is_name | np.roll(is_name, 1)]
+    singles = listed.ngram_keys()[0][np.isin(listed.hashes, listed.hashes[: len(names)])]
+    kept = ~np.isin(starter.keys, np.concatenate([singles, pairs]))
+    return Starter(starter.keys[kept], starter.weights[kept], starter.slope)
 
 
 def short_sentences(texts: Sequence[str]) -> list[str]:
@@ -165,7 +154,3 @@ def scatter(keys: Keys, values: Floats, vocabulary: Keys) -> Floats:
     dense = np.zeros(len(vocabulary), np.float32)
     dense[np.searchsorted(vocabulary, keys[known])] = values[known]
     return dense
-
-
-if __name__ == "__main__":
-    typer.run(main)
