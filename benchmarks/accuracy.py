@@ -32,10 +32,14 @@ SETTINGS: dict[str, dict[str, Any]] = {
     "default": {},
     "no teacher": {"overrides": NO_TEACHER},
     "accuracy": {"preset": "accuracy"},
+    "step 0": {"take_steps": False},
     "prior alone": {"overrides": PRIOR_ALONE},
     "plus the likelihood": {"overrides": {f"{OBJECTIVE}.beta": 0.0}},
 }
 SKEWED = ("yelp_skewed", "amazon_short_skewed")
+THREE_CLASSES = ("sentences/tweets", "sentences/dynasent")
+TRAINED_ON = (*PAPER_CORPORA, "amazon_short_skewed", *THREE_CLASSES)
+SENTENCES = ("sentences/hard", *THREE_CLASSES, "aspects/jasen_restaurant", "aspects/jasen_laptop")
 Rows = Iterator[list[str | float]]
 
 
@@ -100,7 +104,16 @@ class Tables:
         print_table(["Corpus", "Teacher alone", "accuracy"], rows())
 
     def ablation(self) -> None:
-        self._own_and_dev(("prior alone", "plus the likelihood"))
+        """Each corpus, and in brackets its dev set, as the objective's terms are added."""
+        settings = ("step 0", "prior alone", "plus the likelihood", "default")
+
+        def cell(name: str, setting: str) -> str:
+            names = [name, f"{name}_dev"] if name in PAPER_CORPORA else [name]
+            own, *dev = (self._scores(self.models(name, setting), n)[0] for n in names)
+            return f"{own:.4f}" + "".join(f" ({f1:.4f})" for f1 in dev)
+
+        rows = ([name, *(cell(name, setting) for setting in settings)] for name in TRAINED_ON)
+        print_table(["Corpus", *settings], rows)
 
     def skewed(self) -> None:
         def rows() -> Rows:
@@ -152,9 +165,8 @@ class Tables:
     def starter(self) -> None:
         nlp = load_pipeline(STARTER, parse=False)
         classifiers = [lambda texts: predict(nlp, texts), peers.vader(), peers.textblob()]
-        sources = [
-            self.read(name).head(5000) for name in (*(f"{n}_dev" for n in PAPER_CORPORA), *SKEWED)
-        ]
+        names = (*SENTENCES, *(f"{name}_dev" for name in PAPER_CORPORA), *SKEWED)
+        sources = (self.read(name).two_sided() for name in names)
         rows: Rows = ([s.name, *(s.macro_f1(run(s.texts)) for run in classifiers)] for s in sources)
         print_table(["Corpus", "Starter", "VADER", "TextBlob"], rows)
 

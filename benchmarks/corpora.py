@@ -31,10 +31,17 @@ class Labelled:
         """A random sample, since the files are shuffled."""
         return Labelled(self.name, self.texts[:size], self.labels[:size], self.ratings[:size])
 
+    def two_sided(self) -> Labelled:
+        rows = [row for row, label in enumerate(self.labels) if label in {"negative", "positive"}]
+        texts, labels = ([column[row] for row in rows] for column in (self.texts, self.labels))
+        return Labelled(self.name, texts, labels, [self.ratings[row] for row in rows])
+
     @property
     def keywords(self) -> str | None:
-        """The paper's keywords for its corpora, and the default ones for the rest."""
-        return str(_KEYWORDS / f"{self.name}.yml") if self.name in PAPER_CORPORA else None
+        """The paper's keywords for its corpora, and bundled ones for the rest."""
+        if self.name in PAPER_CORPORA:
+            return str(_KEYWORDS / f"{self.name}.yml")
+        return "three-classes" if "neutral" in self.labels else None
 
     def macro_f1(self, predicted: Sequence[str]) -> float:
         return float(f1_score(self.labels, predicted, average="macro"))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.training.initialize import init_nlp
 
 from spacy_vwspr.analysis.scoring import score_texts
 from spacy_vwspr.api import DEFAULT_PRESET
@@ -26,6 +27,7 @@ def train(
     seed: int = 0,
     preset: str = DEFAULT_PRESET,
     overrides: dict[str, Any] | None = None,
+    take_steps: bool = True,
 ) -> Language:
     recipe = Preset.named(preset)
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,7 +35,7 @@ def train(
         parse_corpus(texts, parsed, parser=en.PARSER, cache=cache, max_words=recipe.parse_words)
         paths = {"paths.train": str(parsed), "paths.keywords": keywords, "paths.cache": str(cache)}
         config = recipe.config(paths | {"system.seed": seed} | (overrides or {}))
-        return check_health(train_classifier(config))
+        return check_health(train_classifier(config)) if take_steps else init_nlp(config)
 
 
 def predict(nlp: Language, texts: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ TABLES = {
     "python": tables.print_python,
     "commands": tables.print_commands,
     "ratios": tables.print_ratios,
+    "one-core": tables.print_one_core,
     "scale": scale.print_scale,
     "presets": presets.print_presets,
 }

@@ -6,7 +6,8 @@ import statistics
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -69,6 +70,18 @@ def measure(*arguments: object, cwd: Path = ROOT) -> Cost:
         return Cost(seconds, peak / 1e6, log.read())
 
 
+@contextmanager
+def _on_one_core() -> Iterator[None]:
+    """New processes inherit it."""
+    process = psutil.Process()
+    cores = process.cpu_affinity()
+    process.cpu_affinity(cores[:1])
+    try:
+        yield
+    finally:
+        process.cpu_affinity(cores)
+
+
 class Bench:
     def __init__(self, data: Path, work: Path, shrink: int, plot: Path | None) -> None:
         self.data, self.work, self.shrink, self.plot = data, work, shrink, plot
@@ -110,13 +123,20 @@ class Bench:
         return Sample(path, size, source.keywords or str(ROOT / "spacy_vwspr/data/two-classes.yml"))
 
     def _rate(
-        self, call: str, sample: Sample, model: Path | str, max_seconds: float, runs: int = 1
+        self,
+        call: str,
+        sample: Sample,
+        model: Path | str,
+        max_seconds: float,
+        runs: int = 1,
+        one_core: bool = False,
     ) -> Rate:
         """The median of some runs of one of `calls`, or of fewer if they are slow."""
         rates: list[float] = []
         peak = spent = 0.0
         while len(rates) < runs and spent < _ENOUGH_SECONDS:
-            cost = measure(f"{__package__}.calls", call, sample.path, model, max_seconds)
+            with _on_one_core() if one_core else nullcontext():
+                cost = measure(f"{__package__}.calls", call, sample.path, model, max_seconds)
             count, seconds = json.loads(cost.output.splitlines()[-1])
             rates.append(count / seconds)
             peak, spent = max(peak, cost.megabytes), spent + seconds

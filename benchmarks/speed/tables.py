@@ -60,6 +60,19 @@ def _commands(bench: Bench, sample: Sample) -> dict[str, Cost]:
     }
 
 
+def print_one_core(bench: Bench) -> None:
+    def rows() -> Iterator[list[str]]:
+        for name in (SHORT, LONG):
+            sample = bench.large(name)
+            run = sample, bench.train(sample)[1], _MAX_SECONDS["DistilBERT"]
+            ours, *theirs = (bench.rate(call, *run, 3, True).per_second for call in calls)
+            others = (f"{rate:,.1f} ({ours / rate:,.1f} times)" for rate in theirs)
+            yield [name, f"{ours:,.0f}", *others]
+
+    calls = WHOLE, "VADER", "DistilBERT"
+    print_table(["Reviews a second on one core", *calls], rows())
+
+
 def print_ratios(bench: Bench) -> None:
     samples = {name: bench.large(name) for name in (LONG, "yelp", SHORT)}
     columns = [dict(_ratios(bench, sample, *bench.train(sample))) for sample in samples.values()]
