@@ -7,8 +7,9 @@ BIN := .venv/bin
 all: install
 	$(BIN)/python -m spacy project run all . $(VARS)
 
+# Two processes of one thread each do more than one of two.
 test: install
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -142,6 +142,9 @@ def test_commands_write_what_they_do_locally(
     for options in [], remote:
         vwspr(*arguments, "-o", tmp_path / output.split("/")[0], *options)
         written.append((tmp_path / output).read_bytes())
+    if output.endswith(".json"):
+        # The network's rounding depends on the number of threads.
+        written = [json.loads(own, parse_float=lambda x: round(float(x), 4)) for own in written]
     assert written[0] == written[1]
 
 
