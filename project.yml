@@ -24,6 +24,8 @@ vars:
   kind: ""
   # For an ordered scale: spacy_vwspr/data/three-classes.yml, or five-stars.yml beside it.
   keywords: "assets/keywords/${vars.dataset}.yml"
+  # A file from `vwspr aspects`. If empty, the report proposes its own.
+  aspects: ""
   # efficiency, accuracy or paper.
   preset: "efficiency"
   # A Hugging Face encoder, a folder, or "none".
@@ -33,8 +35,11 @@ vars:
   gpu_id: -1
   # The address of a Dask scheduler, to send the slow steps to a cluster.
   scheduler: ""
-  # For `words`: a column of groups. For `words-rated`, also one of ratings.
+  # For `report` and `words`: a column of groups. For `report`, also one of dates.
   group: ""
+  date: ""
+  date_order: ""
+  # For `words-rated`: a column of ratings.
   target: "label"
   # For `reproduce`: a folder of yelp, imdb and amazon .jsonl.gz. If empty, they are downloaded.
   data: ""
@@ -90,13 +95,14 @@ commands:
     outputs: [training/classifier/model-last]
 
   - name: assemble
-    help: "Join the parser, the extractor and the classifier in training/model"
+    help: "Join the parser, the extractor, the classifier and any aspects in training/model"
     script:
       - >-
         python scripts/run.py spacy_vwspr assemble training/classifier/model-last -o training/model
-        --parser "${vars.parser}"
+        --parser "${vars.parser}" --aspects "${vars.aspects}" --corpus corpus/train
+        --teacher "${vars.teacher}" --cache training/cache
     deps: [training/classifier/model-last, corpus/train]
-    outputs: [training/model]
+    # With no outputs listed it always runs, and so notices an edited aspects file.
 
   - name: evaluate
     help: "Print the score, if the corpus has labels, and a few predictions"
@@ -114,6 +120,7 @@ commands:
     script:
       - >-
         python scripts/run.py spacy_vwspr report training/model "${vars.corpus}" -o metrics/report.html
+        --group "${vars.group}" --date "${vars.date}" --date-order "${vars.date_order}"
         --text-column "${vars.title_column}" --text-column "${vars.text_column}"
         --encoding "${vars.encoding}" --sheet "${vars.sheet}"
         --label-column "${vars.label_column}" --label-scale "${vars.label_scale}"

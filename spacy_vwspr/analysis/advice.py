@@ -56,8 +56,8 @@ class Advice:
                 if item.label == label
             ]
             entries += [(term.text, f"suggested, in {term.count} reviews") for term in terms]
-            lines.append(f"{_quoted(label)}:")
-            lines += [f"  - {_quoted(phrase):24} # {note}" for phrase, note in entries]
+            lines.append(f"{yaml_text(label)}:")
+            lines += [f"  - {yaml_text(phrase):24} # {note}" for phrase, note in entries]
         return "\n".join(lines) + "\n"
 
 
@@ -144,5 +144,5 @@ def _works_as_keyword(term: Term, lexicon: Lexicon) -> bool:
     return term.text not in STOP_WORDS and 2 * matches >= term.count
 
 
-def _quoted(text: str) -> str:
+def yaml_text(text: str) -> str:
     return text if text.replace(" ", "").isalpha() else json.dumps(text, ensure_ascii=False)

@@ -12,7 +12,7 @@ from ..supervision.label_set import LabelSet
 from ..textcat import find_textcat
 from ..textcat.scorer import Calibration, Confusion
 from .labelled import Labelled
-from .scoring import score_corpus
+from .scoring import judge_corpus
 
 _MAX_RANKED = 1_000_000
 
@@ -100,6 +100,6 @@ class Evaluation:
 
 def evaluate_corpus(nlp: Language, source: Labelled) -> Evaluation:
     result = Evaluation(find_textcat(nlp).label_set, source.size.texts)
-    for reviews, scores, is_known in score_corpus(nlp, source.corpus, source.size.texts):
-        result.add(source.labels_of(reviews), scores, is_known)
+    for reviews, judged in judge_corpus(nlp, source.corpus, source.size.texts):
+        result.add(source.labels_of(reviews), judged.scores, judged.is_known)
     return result

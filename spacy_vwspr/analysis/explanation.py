@@ -80,7 +80,7 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
     """Split a review's score for `label`, by default its predicted one, among its words."""
     textcat = find_textcat(nlp)
     raw = review if isinstance(review, str) else review.text
-    [scores] = textcat.predict_texts([raw], nlp.make_doc).tolist()
+    [scores] = textcat.predict_texts([raw]).tolist()
     label = textcat.labels[scores.index(max(scores))] if label is None else label
     if label not in textcat.labels:
         raise VwsprError(f"There is no label '{label}'. Choose from {list(textcat.labels)}.")

@@ -1,7 +1,7 @@
 """A corpus after its first reading, with its gold labels if it has any."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,11 +31,11 @@ class Labelled:
         label_set: LabelSet,
         column: str | None,
         scale: str | None,
-        *,
+        *observers: Callable[[Review], None],
         required: bool,
     ) -> Labelled:
         finder = GoldFinder(corpus, label_set.labels, label_set.worst_to_best, column, scale)
-        size = survey(corpus, finder.observe)
+        size = survey(corpus, finder.observe, *observers)
         corpus.require_text()
         require_english(size.sample, corpus)
         try:
@@ -51,8 +51,8 @@ class Labelled:
             )
         return cls(corpus, size, gold, None)
 
-    def announce(self) -> None:
-        self.corpus.announce(self.gold.describe() if self.gold else None)
+    def announce(self, *more: str) -> None:
+        self.corpus.announce(self.gold.describe() if self.gold else None, *more)
         if self.problem:
             logger.info("No column was used as labels. %s", self.problem)
 

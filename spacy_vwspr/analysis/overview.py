@@ -8,21 +8,25 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
+from ..aspects import VwsprAspects
 from ..corpus.reading import Review
 from ..errors import VwsprError
 from ..supervision.label_set import LabelSet
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
+from .breakdown.axes import Axes
+from .breakdown.callouts import Callouts, find_callouts
+from .breakdown.measures import Measures
+from .breakdown.tally import Tally
 from .evaluation import Evaluation
 from .explanation import Explanation, explain
 from .health import Sign, health_signs
 from .labelled import Labelled
 from .language import looks_foreign
 from .lexicon import Lexicon, Term
-from .scoring import score_corpus
-from .targets import Targets, find_targets
+from .scoring import judge_corpus
 
-_SAMPLE_WORDS = 3_000_000
+_SAMPLE_WORDS = 1_000_000
 _REVIEW_WORDS = 10
 _BINS = 20
 _TERMS = 20
@@ -53,7 +57,9 @@ class Overview:
     keywords: dict[str, list[str]]
     terms: list[list[Term]]
     histogram: NDArray[np.int64]
-    targets: Targets | None
+    aspect_keywords: list[list[str]]
+    tally: Tally
+    callouts: Callouts
     signs: list[Sign]
     evaluation: Evaluation
     gold_column: str | None
@@ -61,21 +67,31 @@ class Overview:
     unsure: list[Unsure]
 
 
-def find_overview(nlp: Language, source: Labelled) -> Overview:
-    textcat, found, gold = find_textcat(nlp), _gather(nlp, source), source.gold
+def find_overview(
+    nlp: Language, source: Labelled, axes: Axes, aspects: VwsprAspects | None
+) -> Overview:
+    textcat, gold = find_textcat(nlp), source.gold
+    sides = (aspects.labels, aspects.reader.label_set) if aspects else ()
+    tally = Tally(axes, Measures(textcat.label_set, *sides))
+    found = _gather(nlp, source, aspects, tally)
+    said = source.corpus.decisions(), gold and gold.describe(), axes.decisions
     sample, scores = found.sample, np.vstack(found.sample_scores)
     lexicon, label_set, has_ngrams = Lexicon(sample), textcat.label_set, textcat.encoder.has_ngrams
     unsure = sorted(found.unsure.items(), key=lambda item: item[1][:2])
     return Overview(
         source=source.corpus.name,
-        decisions=f"{source.corpus.decisions()} {gold.describe() if gold else ''}".rstrip(),
+        decisions=" ".join(filter(None, said)),
         rows=source.corpus.rows,
         sampled=len(sample),
         label_set=label_set,
         keywords=textcat.keywords.by_label,
         terms=[_telling_terms(textcat, lexicon, scores, i) for i in range(len(label_set.labels))],
         histogram=found.histogram,
-        targets=find_targets(nlp, sample) if label_set.is_sentiment and has_ngrams else None,
+        aspect_keywords=[*aspects.keywords.by_label.values()]
+        if aspects and aspects.keywords
+        else [],
+        tally=tally,
+        callouts=find_callouts(tally),
         signs=health_signs(sample, lexicon.words, scores, textcat.keywords),
         evaluation=found.evaluation,
         gold_column=gold.tally.column.name if gold else None,
@@ -119,15 +135,19 @@ class _Gathered:
                     del self.unsure[surest]
 
 
-def _gather(nlp: Language, source: Labelled) -> _Gathered:
+def _gather(
+    nlp: Language, source: Labelled, aspects: VwsprAspects | None, tally: Tally
+) -> _Gathered:
     textcat, size = find_textcat(nlp), source.size
     found, seen = _Gathered(Evaluation(textcat.label_set, size.texts)), 0
     shown = textcat.label_set.polarities.argmax()
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
     stride = 1 + (size.words + _REVIEW_WORDS * size.texts) // _SAMPLE_WORDS
-    for reviews, scores, is_known in score_corpus(nlp, source.corpus, size.texts):
+    for reviews, judged in judge_corpus(nlp, source.corpus, size.texts, aspects):
+        scores, is_known = judged.scores, judged.is_known
         found.evaluation.add(source.labels_of(reviews), scores, is_known)
         reviews, scores = [*compress(reviews, is_known)], scores[is_known]
+        tally.add(reviews, scores.argmax(axis=1).tolist(), [*compress(judged.spoken, is_known)])
         # With two labels, the score of one of them. With more, that of each review's own label.
         values = scores[:, shown] if len(textcat.labels) == 2 else scores.max(axis=1)
         found.histogram += np.histogram(values, _BINS, (0, 1))[0]

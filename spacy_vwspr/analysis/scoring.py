@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from contextlib import nullcontext
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice, tee
 
@@ -9,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from ..corpus.parsing import parse_texts, tidy
+from ..aspects import VwsprAspects
+from ..aspects.mentions import Spoken
 from ..corpus.reading import Corpus, Review
 from ..corpus.sampling import REVIEW_OVERHEAD, count_words, split_shards
-from ..opinions import get_opinions, phrase_of, set_rules
 from ..textcat import find_textcat
 from ..workers import map_shards, progress
 
@@ -28,25 +29,41 @@ def score_texts(nlp: Language, texts: Sequence[str]) -> NDArray[np.float64]:
     return np.vstack(list(map_texts(nlp, score, texts, len(texts), parse=False)))
 
 
-def score_corpus(
-    nlp: Language, corpus: Corpus, total: int
-) -> Iterator[tuple[list[Review], NDArray[np.float64], NDArray[np.bool_]]]:
-    """The reviews that have text, their scores, and whether the model knows any of each one's
-    words, a shard at a time."""
+@dataclass(frozen=True)
+class Judged:
+    """is_known: Whether the model knows any of a text's words."""
+
+    scores: NDArray[np.float64]
+    is_known: NDArray[np.bool_]
+    spoken: list[Spoken]
+
+    def __len__(self) -> int:
+        return len(self.scores)
+
+
+def judge_corpus(
+    nlp: Language, corpus: Corpus, total: int, aspects: VwsprAspects | None = None
+) -> Iterator[tuple[list[Review], Judged]]:
+    """The reviews that have text, a shard at a time."""
     reviews, ahead = tee(corpus.with_text())
     texts = (review.text for review in ahead)
-    for rows in map_texts(nlp, partial(_score_and_know, nlp), texts, total, parse=False):
-        yield list(islice(reviews, len(rows))), rows[:, :-1], rows[:, -1] > 0
+    for judged in map_texts(nlp, partial(judge_shard, nlp, aspects), texts, total, parse=False):
+        yield list(islice(reviews, len(judged))), judged
 
 
-def _score_and_know(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
-    return np.column_stack(
-        [score_shard(nlp, texts), [*map(find_textcat(nlp).encoder.knows, texts)]]
+def judge_shard(nlp: Language, aspects: VwsprAspects | None, texts: list[str]) -> Judged:
+    textcat, scores = find_textcat(nlp), score_shard(nlp, texts)
+    is_known = np.array([*map(textcat.encoder.knows, texts)], bool)
+    if aspects is None:
+        return Judged(scores, is_known, [Spoken()] * len(texts))
+    known = [text if is_so else "" for text, is_so in zip(texts, is_known, strict=True)]
+    return Judged(
+        scores, is_known, aspects.find(known, scores if aspects.reader is textcat else None)
     )
 
 
 def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:
-    return np.asarray(find_textcat(nlp).predict_texts(texts, nlp.make_doc), np.float64)
+    return np.asarray(find_textcat(nlp).predict_texts(texts), np.float64)
 
 
 def map_texts[Results: Sized](
@@ -72,26 +89,3 @@ def _forgetting[Results](
 ) -> Results:
     with nlp.memory_zone() if len(nlp.vocab) > _MAX_LEXEMES else nullcontext():
         return function(texts)
-
-
-def predict_shard(nlp: Language, opinions: bool, texts: list[str]) -> list[list[object]]:
-    """Each text's label, scores, rating and opinion words, or nothing for an empty text.
-
-    A text with no word that the model knows has neither a label nor a rating.
-    """
-    textcat, filled = find_textcat(nlp), [text for text in texts if text]
-    labels, scores = textcat.labels, score_shard(nlp, filled).tolist()
-    rows = [
-        [labels[row.index(max(row))] if is_known else None, *row]
-        for row, is_known in zip(scores, map(textcat.encoder.knows, filled), strict=True)
-    ]
-    if (label_set := textcat.label_set).ratings:
-        for values, row in zip(rows, scores, strict=True):
-            values.append(None if values[0] is None else label_set.expected_rating(row))
-    if opinions:
-        docs = parse_texts(nlp, map(tidy, filled), disable=[textcat.name])
-        for values, doc in zip(rows, docs, strict=True):
-            set_rules(doc, textcat.rules)
-            values.append(", ".join(map(phrase_of, get_opinions(doc))))
-    predicted = iter(rows)
-    return [next(predicted) if text else [] for text in texts]

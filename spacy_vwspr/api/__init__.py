@@ -3,3 +3,5 @@
 DEFAULT_PRESET = "efficiency"
 # As a teacher's name: the preset's own.
 AUTO = "auto"
+# How many are proposed.
+ASPECT_COUNT = 8

@@ -1,21 +1,27 @@
 """Joining a parser, the extractor and a trained classifier into one pipeline."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
+from typing import cast
 
 import spacy
 import srsly
 from spacy.language import Language
 
+from ..aspects import VwsprAspects
 from ..corpus.parsing import UNUSED_COMPONENTS, find_parser
 from ..errors import VwsprError
+from ..supervision.keywords import Keywords
+from ..supervision.teacher import Teacher
 from ..textcat import find_textcat
 from ..textcat.health import check_health
 from ..util.files import atomic_path, keep_other_files, require_writable
 
 _NAME = "vwspr"
 _ADDED = ["vwspr_opinion_words", "vwspr_textcat"]
+_ASPECTS = "vwspr_aspects"
 
 
 def assemble(trained: Language, parser: str) -> Language:
@@ -39,6 +45,13 @@ def assemble(trained: Language, parser: str) -> Language:
     return nlp
 
 
+def add_aspects(
+    nlp: Language, keywords: Keywords, texts: Sequence[str], teacher: Teacher | None
+) -> None:
+    pipe = nlp.add_pipe(_ASPECTS, config={"keywords": keywords.by_label})
+    cast(VwsprAspects, pipe).fit(texts, teacher)
+
+
 def save_pipeline(nlp: Language, output: Path) -> None:
     require_pipeline_output(output)
     with atomic_path(output) as folder:
@@ -60,6 +73,7 @@ def _is_assembled(folder: Path) -> bool:
     """Not one that a user has since added to, and saved in its place."""
     try:
         meta = srsly.read_json(folder / "meta.json")
-        return bool(meta["name"] == _NAME and meta["components"][-2:] == _ADDED)
+        names = [name for name in meta["components"] if name != _ASPECTS]
+        return bool(meta["name"] == _NAME and names[-2:] == _ADDED)
     except ValueError, KeyError, TypeError:
         return False

@@ -8,6 +8,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..aspects import find_aspects
 from ..corpus.decoding import damage_named
 from ..corpus.parsing import UNUSED_COMPONENTS, find_parser, streamlined
 from ..errors import VwsprError
@@ -21,7 +22,7 @@ type Model = Language | str | os.PathLike[str]
 
 
 def load_pipeline(model: str, *, parse: bool) -> Language:
-    """A folder, an installed package or "starter". Without `parse`, only the classifier runs."""
+    """A folder, an installed package or "starter". Without `parse`, only our own pipes run."""
     path = Path(model)
     if (path / "config.cfg").is_file() or (not path.exists() and _is_pipeline_package(model)):
         with damage_named(path, "a spaCy pipeline"):
@@ -38,7 +39,9 @@ def load_pipeline(model: str, *, parse: bool) -> Language:
             f"'{STARTER}' for the bundled model."
         )
     if not parse:
-        nlp.select_pipes(enable=[find_textcat(nlp).name])
+        nlp.select_pipes(
+            enable=[pipe.name for pipe in (find_textcat(nlp), find_aspects(nlp)) if pipe]
+        )
     return nlp
 
 

@@ -4,25 +4,20 @@ import itertools
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from spacy.language import Language
-
 from ..analysis.language import require_english
-from ..analysis.scoring import map_texts, predict_shard
+from ..analysis.predictions import LABEL_COLUMN, Cells, Predictor
+from ..analysis.scoring import map_texts
 from ..corpus.decoding import format_suffix
 from ..corpus.frames import is_frame, with_columns
 from ..corpus.reading import Corpus, Review
 from ..corpus.survey import survey
 from ..corpus.writing import Layout, Shown, require_table_output, require_xlsx_fit, write_rows
 from ..errors import VwsprError
-from ..textcat import find_textcat
 from .loading import Model, opened
 from .notes import job
-
-_LABEL_COLUMN = "predicted_label"
 
 logger = logging.getLogger(__name__)
 
@@ -36,6 +31,7 @@ def predict(
     encoding: str | None = None,
     sheet: str | None = None,
     opinion_words: bool = False,
+    clauses: bool = False,
     prefix: str = "",
     cascade: float | None = None,
     gpu_id: int = -1,
@@ -46,6 +42,7 @@ def predict(
     nlp: A pipeline, its folder, or "starter".
     reviews: A path, strings, dicts, or a pandas or Polars frame.
     output: A table to write as well.
+    clauses: Repeat a row for each of its clauses that speaks of an aspect.
     """
     corpus = Corpus(reviews, text_column, encoding=encoding, sheet=sheet)
     if corpus.is_spread and is_frame(reviews):
@@ -54,46 +51,43 @@ def predict(
         )
     target = None if output is None else Path(output)
     with job(scheduler), opened(nlp, parse=opinion_words, cascade=cascade, gpu_id=gpu_id) as nlp:
-        predictions = Predictions(nlp, corpus, target, opinion_words, prefix)
+        predictions = Predictions(Predictor(nlp, opinion_words, clauses), corpus, target, prefix)
         values = list(predictions.values(review.text for review in corpus))
     if target is not None:
         write_rows(predictions.rows(values), predictions.layout, target)
     if not is_frame(reviews):
         return [row for row, _ in predictions.rows(values)]
     columns = {
-        name: [row[place] if row else None for row in values]
+        name: [cells[place] if place < len(cells) else None for own in values for cells in own]
         for place, name in enumerate(predictions.added)
     }
-    return with_columns(reviews, columns, predictions.added)
+    return with_columns(
+        reviews, columns, predictions.added, [*map(len, values)] if clauses else None
+    )
 
 
 def write_predictions(
-    nlp: Language, corpus: Corpus, output: Path | None, *, opinion_words: bool, prefix: str
-) -> None:
-    """The same in flat memory, to a table or to standard output."""
-    predictions = Predictions(nlp, corpus, output, opinion_words, prefix)
+    predictor: Predictor, corpus: Corpus, output: Path | None, prefix: str
+) -> int:
+    """The same in flat memory, to a table or to standard output. Gives the number of rows."""
+    predictions = Predictions(predictor, corpus, output, prefix)
     # Only texts go to the workers. Their rows wait here, a few shards' worth at a time.
     reviews, ahead = itertools.tee(corpus)
     values = predictions.values(review.text for review in ahead)
     write_rows(predictions.rows(values, reviews), predictions.layout, output)
+    return predictions.written
 
 
 class Predictions:
     """Making one reads the whole corpus, so that a bad row is found before any work is spent."""
 
     def __init__(
-        self, nlp: Language, corpus: Corpus, output: Path | None, opinions: bool, prefix: str
+        self, predictor: Predictor, corpus: Corpus, output: Path | None, prefix: str
     ) -> None:
-        self.nlp, self.corpus, self.opinions = nlp, corpus, opinions
-        label_set = find_textcat(nlp).label_set
-        added: dict[str, type] = {_LABEL_COLUMN: str}
-        added |= {f"score_{label}": float for label in label_set.labels}
-        if label_set.ratings:
-            added["expected_rating"] = float
-        if opinions:
-            added["opinion_words"] = str
-        self.added = {prefix + name: kind for name, kind in added.items()}
+        self.predictor, self.corpus, self.written = predictor, corpus, 0
+        self.added = {prefix + name: kind for name, kind in predictor.columns.items()}
         self.layout = _layout_of(corpus, output)
+        self._is_xlsx = output is not None and format_suffix(output) == ".xlsx"
         taken = {str(column).strip().casefold() for column in self.layout.types}
         if clashes := [column for column in self.added if column.casefold() in taken]:
             raise VwsprError(
@@ -102,24 +96,30 @@ class Predictions:
             )
         self.layout.types |= {column: {kind} for column, kind in self.added.items()}
         if output is not None:
-            require_table_output(output, [corpus.path], _LABEL_COLUMN)
+            require_table_output(output, [corpus.path], LABEL_COLUMN)
         corpus.announce()
 
-    def values(self, texts: Iterable[str]) -> Iterator[list[object]]:
-        """The new cells of each row: none for one with no text."""
-        function = partial(predict_shard, self.nlp, self.opinions)
-        unknown = 0
-        for shard in map_texts(self.nlp, function, texts, self.corpus.rows, parse=self.opinions):
-            unknown += sum(cells[0] is None for cells in shard if cells)
+    def values(self, texts: Iterable[str]) -> Iterator[list[Cells]]:
+        predictor, unknown = self.predictor, 0
+        for shard in map_texts(
+            predictor.nlp, predictor, texts, self.corpus.rows, parse=predictor.opinions
+        ):
+            unknown += sum(cells[0] is None for cells, *_ in shard if cells)
             yield from shard
         if unknown:
             logger.info("Rows with no word that the model knows, and so no label: %d.", unknown)
 
     def rows(
-        self, values: Iterable[list[object]], reviews: Iterable[Review] | None = None
+        self, values: Iterable[list[Cells]], reviews: Iterable[Review] | None = None
     ) -> Iterator[Shown]:
-        for cells, review in zip(values, reviews or self.corpus, strict=True):
-            yield review.row | dict(itertools.zip_longest(self.added, cells)), review.looks
+        self.written = 0
+        for own, review in zip(values, reviews or self.corpus, strict=True):
+            self.written += len(own)
+            if self._is_xlsx:
+                # Only now is it known how many rows the clauses take.
+                require_xlsx_fit({}, self.written, review.number)
+            for cells in own:
+                yield review.row | dict(itertools.zip_longest(self.added, cells)), review.looks
 
 
 def _layout_of(corpus: Corpus, output: Path | None) -> Layout:

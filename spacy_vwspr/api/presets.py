@@ -13,6 +13,7 @@ from ..errors import VwsprError
 from ..supervision.evidence import Reviews
 from ..supervision.prior import require_evidence
 from ..supervision.sources.keyword_labels import KeywordLabels
+from ..supervision.teacher import Teacher
 from ..textcat.settings import make_teacher
 
 INITIALIZE = "initialize.components.vwspr_textcat"
@@ -50,6 +51,11 @@ class Preset:
         require_evidence(reviews)
         if self.config()["components"]["vwspr_textcat"]["objective"].get("uniform_prior"):
             KeywordLabels(reviews)
+
+    def clause_teacher(self, name: str | None, cache: Path | None) -> Teacher | None:
+        """The one that aspects learn from: the preset's own, or that of this name."""
+        own = spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher.name")
+        return make_teacher(own) and make_teacher(name or own, cache=cache and str(cache))
 
     def check_teacher(self, name: str | None) -> None:
         """Fetch the teacher, by default the preset's own, so that a failure shows early."""

@@ -1,18 +1,32 @@
 """One page on what a pipeline finds in some reviews."""
 
+import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from spacy.language import Language
+
+from ..analysis.breakdown.axes import AxesFinder
 from ..analysis.labelled import Labelled
 from ..analysis.overview import find_overview
+from ..analysis.proposal import propose
+from ..aspects import VwsprAspects, find_aspects
+from ..aspects.learning import SAMPLE_WORDS
 from ..corpus.reading import Corpus
-from ..pages.rendering import Page, require_page_output
-from ..pages.report import render_report
+from ..corpus.survey import EvenSample
+from ..pages.rendering import require_page_output
+from ..pages.report import Report, render_report
+from ..pages.workbook import require_workbook_output
+from ..supervision.keywords import Keywords
 from ..textcat import find_textcat
+from . import ASPECT_COUNT
 from .loading import Model, name_of, opened
 from .notes import job
+from .proposing import fit_aspects
+
+logger = logging.getLogger(__name__)
 
 
 def report(
@@ -20,6 +34,12 @@ def report(
     reviews: Any,
     output: str | os.PathLike[str] | None = None,
     *,
+    group: str | None = None,
+    date: str | None = None,
+    date_order: str | None = None,
+    title: str | None = None,
+    aspects: Mapping[Any, Any] | str | os.PathLike[str] | None = None,
+    tables: str | os.PathLike[str] | None = None,
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -28,19 +48,50 @@ def report(
     cascade: float | None = None,
     gpu_id: int = -1,
     scheduler: str | None = None,
-) -> Page:
-    """The shares, what is praised and criticised, and how far to trust the model.
+) -> Report:
+    """How many are unhappy, about what, where and since when, and how far to trust the model.
 
     A notebook shows the page. `page.save(path)` writes it, as does `output`.
+
+    group, date: Columns by which to compare and to follow the reviews.
+    date_order: "DMY", "MDY" or "YMD", if the dates do not show it.
+    aspects: In place of the model's own. If it has none either, some are proposed.
+    tables: An xlsx file to write the page's tables to.
     """
     corpus = Corpus(reviews, text_column, encoding=encoding, sheet=sheet)
-    with job(scheduler), opened(nlp, parse=True, cascade=cascade, gpu_id=gpu_id) as pipeline:
-        label_set = find_textcat(pipeline).label_set
-        source = Labelled.read(corpus, label_set, label_column, label_scale, required=False)
+    finder = AxesFinder(corpus, group, date, date_order)
+    given = None if aspects in (None, "") else Keywords.of_aspects(aspects).by_label
+    with job(scheduler), opened(nlp, parse=False, cascade=cascade, gpu_id=gpu_id) as pipeline:
+        label_set, sample = find_textcat(pipeline).label_set, EvenSample(SAMPLE_WORDS)
+        watching = finder.observe, sample.observe
+        source = Labelled.read(
+            corpus, label_set, label_column, label_scale, *watching, required=False
+        )
+        axes = finder.find()
         if output is not None:
             require_page_output(Path(output), [corpus.path])
-        source.announce()
-        page = render_report(find_overview(pipeline, source), name_of(nlp))
+        if tables is not None:
+            require_workbook_output(Path(tables), [corpus.path], output)
+        source.announce(axes.decisions)
+        pipe, is_proposed = _aspects_for(pipeline, given, sample.texts)
+        found = find_overview(pipeline, source, axes, pipe)
+        page = render_report(found, name_of(nlp), title, is_proposed=is_proposed)
     if output is not None:
         page.save(output)
+    if tables is not None:
+        page.save_tables(tables)
     return page
+
+
+def _aspects_for(
+    nlp: Language, given: dict[str, list[str]] | None, texts: Sequence[str]
+) -> tuple[VwsprAspects | None, bool]:
+    """And whether they are only a proposal."""
+    if given:
+        return fit_aspects(nlp, given, texts), False
+    if (own := find_aspects(nlp)) or not find_textcat(nlp).label_set.is_sentiment:
+        return own, False
+    if not (proposed := propose(texts, ASPECT_COUNT)):
+        return None, False
+    logger.info("The model has no aspects, so these are proposed: %s.", ", ".join(proposed))
+    return fit_aspects(nlp, proposed, texts), True

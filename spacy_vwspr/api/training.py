@@ -29,7 +29,7 @@ from ..supervision.label_set import LabelSet
 from ..supervision.sources.shares import resolve_shares
 from ..util.files import work_folder
 from . import AUTO, DEFAULT_PRESET
-from .assembly import assemble, require_pipeline_output, save_pipeline
+from .assembly import add_aspects, assemble, require_pipeline_output, save_pipeline
 from .device import use_device
 from .notes import job
 from .presets import INITIALIZE, Preset
@@ -44,6 +44,7 @@ def train(
     output: PathLike | None = None,
     *,
     keywords: Mapping[Any, Any] | PathLike | None = None,
+    aspects: Mapping[Any, Any] | PathLike | None = None,
     kind: str | None = None,
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
@@ -67,6 +68,7 @@ def train(
     reviews: A path, strings, dicts, or a pandas or Polars frame. No label in it is read.
     output: A folder to save the pipeline to. An interrupted run then resumes.
     keywords: Each label with its words, a YAML file of them, or a bundled set's name.
+    aspects: Each aspect with its words, or a YAML file of them.
     teacher: A Hugging Face encoder or a folder, or None for none. By default, the preset's own.
     dev: Labelled reviews, whose score goes to the log and changes nothing.
     log: A stream for the table of losses.
@@ -77,6 +79,7 @@ def train(
     folder = None if output is None else Path(output)
     if not 0 <= seed < 2**32:
         raise VwsprError(f"`seed=` must lie between 0 and {2**32 - 1}, not {seed}.")
+    subjects = None if aspects in (None, "") else Keywords.of_aspects(aspects)
     with job(scheduler):
         use_device(gpu_id)
         if folder is not None:
@@ -116,6 +119,8 @@ def train(
             if teacher:
                 overrides[f"{INITIALIZE}.teacher.name"] = teacher
             nlp = assemble(train_classifier(recipe.config(overrides), log), parser)
+            if subjects:
+                add_aspects(nlp, subjects, checked.texts, recipe.clause_teacher(teacher, kept))
             if folder is not None:
                 save_pipeline(nlp, folder)
     return nlp

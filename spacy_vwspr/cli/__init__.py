@@ -2,6 +2,7 @@
 
 import typer
 
+from .aspects import aspects
 from .assemble import assemble
 from .console import run
 from .evaluate import evaluate
@@ -20,7 +21,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (keywords, train, predict, evaluate, report, words, get_parser, parse, assemble):
+for command in (
+    keywords,
+    aspects,
+    train,
+    predict,
+    evaluate,
+    report,
+    words,
+    get_parser,
+    parse,
+    assemble,
+):
     app.command()(command)
 
 

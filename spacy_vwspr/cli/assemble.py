@@ -1,23 +1,39 @@
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
+from ..api import DEFAULT_PRESET
+from ..errors import VwsprError
 from ..lang import en
 from ..util.files import work_folder
-from .options import Parser, PipelineOutput
+from .options import AspectsFile, Cache, Parser, PipelineOutput, Teacher
 lazy from ..api import assembly
 lazy from ..api.loading import load_pipeline
+lazy from ..api.presets import Preset
+lazy from ..corpus.reading import Corpus
+lazy from ..supervision.keywords import Keywords
 
 
 def assemble(
     classifier: Annotated[str, Argument(help="The model-last folder of `spacy train`.")],
     output: PipelineOutput,
     parser: Parser = en.PARSER,
+    aspects: AspectsFile = None,
+    corpus: Annotated[Path | None, Option(help="The reviews that the aspects learn from.")] = None,
+    teacher: Teacher = None,
+    cache: Cache = None,
 ) -> None:
-    """Join a parser and the extractor to a classifier from `spacy train`."""
+    """Join a parser, the extractor and any aspects to a classifier from `spacy train`."""
 
     assembly.require_pipeline_output(output)
+    if aspects and corpus is None:
+        raise VwsprError("Aspects learn from reviews. Name them with --corpus.")
     nlp = assembly.assemble(load_pipeline(classifier, parse=False), parser)
+    if aspects:
+        preset, keywords = Preset.named(DEFAULT_PRESET), Keywords.of_aspects(aspects)
+        texts = Corpus(corpus).texts(preset.train_words)
+        assembly.add_aspects(nlp, keywords, texts, preset.clause_teacher(teacher, cache))
     with work_folder(output):
         assembly.save_pipeline(nlp, output)
     print(f"Saved the pipeline to {output}.")

@@ -33,6 +33,10 @@ KeywordsFile = Annotated[
         "three-classes or five-stars.",
     ),
 ]
+AspectsFile = Annotated[
+    str | None,
+    Option(metavar="FILE", help="A YAML file of aspects and their words, as from `vwspr aspects`."),
+]
 Kind = Annotated[
     str | None,
     Option(metavar="sentiment|topics", help="What the labels are. By default it is inferred."),

@@ -14,6 +14,7 @@ from .options import (
     Sheet,
     TextColumns,
 )
+lazy from ..analysis.predictions import Predictor
 lazy from ..api.loading import opened
 lazy from ..api.notes import job
 lazy from ..api.prediction import write_predictions
@@ -36,18 +37,21 @@ def predict(
     opinion_words: Annotated[
         bool, Option("--opinion-words", help="Add the opinion words. Parsing is far slower.")
     ] = False,
+    clauses: Annotated[
+        bool, Option("--clauses", help="Write a row for each clause that speaks of an aspect.")
+    ] = False,
     prefix: Annotated[str, Option(help="Goes before the name of each new column.")] = "",
     cascade: Cascade = None,
     gpu_id: GpuId = -1,
     scheduler: Scheduler = None,
 ) -> None:
-    """Write each row with its own columns, its label and its scores."""
+    """Write each row with its own columns, its label, its scores and its aspects."""
 
     target = None if output == Path("-") else output
     if target is not None:
         require_table_name(target)
     reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     with job(scheduler), opened(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id) as nlp:
-        write_predictions(nlp, reviews, target, opinion_words=opinion_words, prefix=prefix)
+        rows = write_predictions(Predictor(nlp, opinion_words, clauses), reviews, target, prefix)
     if target is not None:
-        print(f"Wrote {reviews.rows:,} rows to {target}.", file=sys.stderr)
+        print(f"Wrote {rows:,} rows to {target}.", file=sys.stderr)

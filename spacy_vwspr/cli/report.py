@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from .options import (
+    AspectsFile,
     Cascade,
     CorpusPath,
     Encoding,
@@ -24,6 +25,16 @@ def report(
     output: Annotated[Path, Option("--output", "-o", help="The page to write.")] = Path(
         "report.html"
     ),
+    group: Annotated[
+        str | None, Option(help="A column of groups to compare, such as shops.")
+    ] = None,
+    date: Annotated[str | None, Option(help="A column of dates, for trends.")] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="DMY|MDY|YMD", help="Needed only if the dates do not show it.")
+    ] = None,
+    title: Annotated[str | None, Option(help="The page's heading.")] = None,
+    aspects: AspectsFile = None,
+    tables: Annotated[Path | None, Option(help="Also write the tables to this xlsx file.")] = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -33,12 +44,18 @@ def report(
     gpu_id: GpuId = -1,
     scheduler: Scheduler = None,
 ) -> None:
-    """Write one HTML page on what a model finds in a corpus, and how far to trust it."""
+    """Write one HTML page on how many are unhappy, about what, where and since when."""
 
     api.report(
         model,
         corpus,
         output,
+        group=group,
+        date=date,
+        date_order=date_order,
+        title=title,
+        aspects=aspects,
+        tables=tables,
         text_column=text_columns,
         encoding=encoding,
         sheet=sheet,
@@ -48,4 +65,4 @@ def report(
         gpu_id=gpu_id,
         scheduler=scheduler,
     )
-    print(f"Wrote the report to {output}.")
+    print(f"Wrote the report to {output}" + (f", and its tables to {tables}." if tables else "."))

@@ -8,6 +8,7 @@ from ..api import AUTO, DEFAULT_PRESET
 from ..errors import VwsprError
 from ..lang import en
 from .options import (
+    AspectsFile,
     Cache,
     CorpusPath,
     Encoding,
@@ -32,6 +33,7 @@ def train(
     corpus: CorpusPath,
     output: PipelineOutput,
     keywords: KeywordsFile = None,
+    aspects: AspectsFile = None,
     kind: Kind = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
@@ -60,6 +62,7 @@ def train(
         corpus,
         output,
         keywords=keywords,
+        aspects=aspects,
         kind=kind,
         text_column=text_columns,
         encoding=encoding,

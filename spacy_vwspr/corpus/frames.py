@@ -29,10 +29,19 @@ def memory_table(reviews: Any, source: str) -> Table:
 
 
 def with_columns(
-    reviews: Any, columns: Mapping[str, Sequence[Any]], types: Mapping[str, type]
+    reviews: Any,
+    columns: Mapping[str, Sequence[Any]],
+    types: Mapping[str, type],
+    repeats: Sequence[int] | None = None,
 ) -> Any:
-    """A new frame of the same kind, with its index and its own columns as they were."""
+    """A new frame of the same kind, with its index and its own columns as they were.
+
+    repeats: How many times each row stands in it.
+    """
     frame = _as_frame(reviews)
+    if repeats is not None:
+        rows = [row for row, count in enumerate(repeats) for _ in range(count)]
+        frame = frame[rows] if _is_from("polars", frame) else frame.iloc[rows]
     if _is_from("polars", frame):
         series = sys.modules["polars"].Series
         return frame.with_columns(series(n, values, types[n]) for n, values in columns.items())

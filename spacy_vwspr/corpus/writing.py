@@ -185,14 +185,14 @@ def _write_xlsx(shown: Iterable[Shown], layout: Layout, path: Path) -> None:
                 if is_web and len(link) < _XLSX_LINK_CHARS and sheet.hlink_count < _XLSX_LINKS:
                     # The value that follows replaces the link's own text.
                     sheet.write_url(y, x, link)
-                _write_cell(sheet, y, x, value, style(look.number_format or _time_format(value)))
+                write_cell(sheet, y, x, value, style(look.number_format or _time_format(value)))
 
 
 def _time_format(value: object) -> str | None:
     return next((code for kind, code in _XLSX_TIMES.items() if isinstance(value, kind)), None)
 
 
-def _write_cell(sheet: Any, y: int, x: int, value: object, style: Any) -> None:
+def write_cell(sheet: Any, y: int, x: int, value: object, style: Any) -> None:
     if isinstance(value, int | float) and abs(value) < _XLSX_MAX_NUMBER:
         sheet.write(y, x, value, style)
     elif isinstance(value, tuple(_XLSX_TIMES)) and getattr(value, "year", 1900) >= 1900:

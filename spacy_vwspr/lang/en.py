@@ -48,3 +48,34 @@ VERDICT = (
     r"|(?:works?|worked|working) (?:great|well|wonders|for me)|(?:not|never) (?:work|help)(?:ed)?"
     r"|(?:best|worst) \w+ (?:i have|i ve )?ever)\b"
 )
+
+# A clause ends before a contrast. Before a joiner it ends only if the subject changes.
+CONTRASTS = tuple("but however although though whereas except yet".split())
+JOINERS = ("and", "while")
+ABBREVIATIONS = tuple("mr mrs ms dr st vs approx".split())
+# The sentences in which the teacher reads an aspect's keyword.
+ASPECT_TEMPLATES = ("{}", "The {}.", "I liked the {}.", "The {} was bad.")
+ENDINGS = ("s", "es", "ed", "ing")
+
+# Before a noun: what marks a part of the thing reviewed, and what marks the whole of it.
+PART_MARKS = frozenset({"the", "their", "its", "our"})
+WHOLE_MARKS = frozenset({"this", "these"})
+COPULAS = frozenset({"is", "are", "was", "were"})
+# Nouns that stand for anything, or for the writer's own life, and so make no aspect.
+VAGUE = frozenset(
+    """thing way lot bit one kind sort type part piece time day night week weekend month year
+    morning evening afternoon reason idea point luck sense thanks star place experience visit trip
+    stay problem issue fact end rest review rating comment people person guy lady man woman kid
+    child family friend wife husband son daughter life world side top bottom front back middle
+    beginning start future past moment case name number amount stuff item product option choice
+    result difference downside complaint customer guest passenger user purchase use need help work try
+    quality area minute hour second money job market purpose deal right left""".split()
+)
+# What people judge in any trade, and name with verbs and adjectives as much as with nouns.
+THEMES = frozendict(
+    staff=("staff", "service", "employees", "manager", "rude", "friendly"),
+    waiting=("wait", "waiting", "slow", "quick", "queue", "delay"),
+    price=("price", "expensive", "cheap", "overpriced", "cost"),
+    cleanliness=("clean", "dirty", "filthy", "spotless"),
+    delivery=("delivery", "shipping", "packaging", "courier"),
+)

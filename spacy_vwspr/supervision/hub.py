@@ -30,6 +30,8 @@ def fetch_encoder(name: str) -> Path:
                 allow_patterns=_FILES,
                 ignore_patterns="*/*",
                 local_files_only=offline,
+                # One large file takes all the time, and one connection has fewer ways to fail.
+                max_workers=1,
             )
         )
 

@@ -1,5 +1,6 @@
 """The user's keywords: reading, checking, and the votes that they cast."""
 
+import os
 import warnings
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -49,21 +50,28 @@ class Keywords:
                 f"The keywords file {path} does not exist. Check the path, or name a bundled "
                 f"set: {', '.join(_BUNDLED)}."
             )
-        path = path if path.is_file() else _BUNDLED[str(path)]
-        try:
-            content = yaml.load(path.read_bytes(), _TextLoader)
-        except yaml.YAMLError as error:
-            cause = " ".join(str(error).split())[:200]
-            raise VwsprError(f"{path} is not valid UTF-8 YAML: {cause}. {_EXAMPLE}") from None
-        return cls.from_dict(content)
+        return cls.from_dict(_read_yaml(path if path.is_file() else _BUNDLED[str(path)]))
 
     @classmethod
-    def from_dict(cls, content: object) -> Keywords:
+    def of_aspects(cls, aspects: object) -> Keywords:
+        """From a file or a mapping. Unlike a label, an aspect may stand alone."""
+        if isinstance(aspects, str | os.PathLike):
+            if not Path(aspects).is_file():
+                raise VwsprError(
+                    f"The aspects file {aspects} does not exist. Check the path, or have "
+                    "`vwspr aspects` propose one."
+                )
+            aspects = _read_yaml(Path(aspects))
+        return cls.from_dict(aspects, are_aspects=True)
+
+    @classmethod
+    def from_dict(cls, content: object, *, are_aspects: bool = False) -> Keywords:
         """From a mapping, or from a list of its items, in which a config can hold any label."""
         if isinstance(content, list) and all(isinstance(x, list) and len(x) == 2 for x in content):
             content = {str(label): phrases for label, phrases in content}
-        if not isinstance(content, Mapping) or len(content) < 2:
-            raise VwsprError(f"The keywords must name at least two labels. {_EXAMPLE}")
+        if not isinstance(content, Mapping) or len(content) < 2 - are_aspects:
+            least = "one aspect" if are_aspects else "two labels"
+            raise VwsprError(f"The keywords must name at least {least}. {_EXAMPLE}")
         owners: dict[tuple[str, ...], str] = {}
         by_label: dict[str, list[str]] = {}
         for label, entry in sorted((str(label), entry) for label, entry in content.items()):
@@ -120,6 +128,14 @@ class Keywords:
         if unseen and self not in map(Keywords.from_file, _BUNDLED.values()):
             message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
             warnings.warn(message, stacklevel=2)
+
+
+def _read_yaml(path: Path) -> object:
+    try:
+        return yaml.load(path.read_bytes(), _TextLoader)
+    except yaml.YAMLError as error:
+        cause = " ".join(str(error).split())[:200]
+        raise VwsprError(f"{path} is not valid UTF-8 YAML: {cause}. {_EXAMPLE}") from None
 
 
 def _phrases(label: str, entry: object) -> list[str]:

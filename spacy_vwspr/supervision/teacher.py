@@ -63,10 +63,10 @@ class Teacher:
         tokens = round(word_count * 1.1) + 8
         return min(self.max_tokens or tokens, tokens)
 
-    def prototypes(self, keywords: Keywords) -> Vectors:
+    def prototypes(self, keywords: Keywords, templates: Sequence[str] = en.TEMPLATES) -> Vectors:
         """For each class, the mean embedding of sentences made from its keywords."""
         classes = keywords.by_label.values()
-        sentences = ([t.format(word) for word in words for t in en.TEMPLATES] for words in classes)
+        sentences = ([t.format(word) for word in words for t in templates] for words in classes)
         windows = map(self._embedder.windows, sentences)
         return np.stack([self._embedder.read_shard(own).mean(axis=0) for own in windows])
 

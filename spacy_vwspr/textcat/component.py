@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import spacy
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -82,10 +83,8 @@ class VwsprTextcat(TrainablePipe):
 
     @name.setter
     def name(self, name: str) -> None:
-        # spaCy names a pipe again once it has stored its config, and offers no other hook there.
         self._name = name
-        if self.home is not None and name in self.home.component_names:
-            make_storable(self.home.get_pipe_config(name))
+        make_storable(self.home, name)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -137,10 +136,24 @@ class VwsprTextcat(TrainablePipe):
             return np.zeros((0, len(self.labels)))
         return self._softmax(self.encoder.model.predict(docs))
 
-    def predict_texts(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Floats:
+    def predict_texts(self, texts: Sequence[str]) -> Floats:
         """The same scores for plain texts, which are tokenised only if the encoder needs it."""
+        return self._softmax(self.logits_of(texts))
+
+    def logits_of(self, texts: Sequence[str], *, as_clauses: bool = False) -> Floats:
+        """as_clauses: They are among many from one review, and may be read with less care."""
         self.require_trained()
-        return self._softmax(self.encoder.logits(texts, make_doc)) if texts else self.predict([])
+        if not texts:
+            return np.zeros((0, len(self.labels)))
+        numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
+        read = self.encoder.clause_logits if as_clauses else self.encoder.logits
+        logits = self.model.ops.to_numpy(read([*numbers], self._make_doc))
+        return np.asarray(logits[[numbers[text] for text in texts]])
+
+    def _make_doc(self, text: str) -> Doc:
+        if self.home is None:
+            self.home = spacy.blank(self.vocab.lang or "en", vocab=self.vocab)
+        return self.home.make_doc(text)
 
     def score_spans(self, spans: Iterable[Span]) -> list[dict[str, float]]:
         """The scores of sentences or other spans, each read as a text of its own."""

@@ -25,7 +25,7 @@ def check_health(nlp: Language, after_steps: int = 0) -> Language:
     trainer, keywords = textcat.trainer, textcat.keywords
     if trainer is not None and trainer.steps < after_steps:
         return nlp
-    scores = textcat.predict_texts(keywords.phrases, nlp.make_doc)
+    scores = textcat.predict_texts(keywords.phrases)
     right = (scores.argmax(axis=1) == keywords.classes) & np.isfinite(scores).all(axis=1)
     for number, label in enumerate(keywords.labels):
         if right[keywords.classes == number].mean() <= 0.5:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import srsly
+from spacy.language import Language
 
 from ..errors import VwsprError
 from ..supervision.label_set import Kind, ratings_by_name
@@ -15,12 +16,16 @@ from .encoders.ngram import build_ngram_encoder
 FORMAT_VERSION = 2
 
 
-def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
-    if cfg["format"] > FORMAT_VERSION:
+def require_known_format(version: int, newest: int, name: str) -> None:
+    if version > newest:
         raise VwsprError(
-            f"'{name}' was saved by a newer spacy-vwspr (format {cfg['format']}). "
+            f"'{name}' was saved by a newer spacy-vwspr (format {version}). "
             "Upgrade the package to load it."
         )
+
+
+def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
+    require_known_format(cfg["format"], FORMAT_VERSION, name)
     if cfg["format"] == 1:
         return cfg | {"format": FORMAT_VERSION, "kind": _kind_in_format_1(cfg), "rules": None}
     return cfg
@@ -35,8 +40,12 @@ def model_to_load(model: Layer, read_weights: Callable[[], bytes]) -> Layer:
     return ngrams if root["name"] == ngrams.name else model
 
 
-def make_storable(config: dict[str, Any]) -> None:
-    """A config file cannot hold a key such as "service: slow". As pairs, any labels fit."""
+def make_storable(nlp: Language | None, name: str) -> None:
+    """A config file cannot hold a key such as "service: slow". As pairs, any labels fit.
+
+    spaCy names a pipe again once it has stored its config, and offers no other hook there.
+    """
+    config = nlp.get_pipe_config(name) if nlp and name in nlp.component_names else {}
     keywords = config.get("keywords")
     if isinstance(keywords, dict) and not all(
         re.fullmatch(r"@?[\w-]+", str(key)) for key in keywords

@@ -13,7 +13,7 @@ lazy from filelock import FileLock, Timeout
 
 from ..errors import VwsprError
 
-_MARK_SEARCH_BYTES = 1 << 20
+_MARK_SEARCH_BYTES = 1 << 23
 
 
 @contextmanager

@@ -22,6 +22,8 @@ class Tuning:
     contradiction_gap: float = 0.6
     # A class beyond this polarity is plainly on one side.
     plain_side: float = 0.5
+    # And one within this is on neither.
+    middle_reach: float = 0.25
 
     # --- The starter as a source
     # How much a class loses for lying far out, so that middle classes can win.
@@ -157,6 +159,54 @@ class Tuning:
     identity_width: int = 32
     identity_length: float = 0.7
 
+    # --- Aspects
+    # A word's peak grows with its likeness to an aspect's keywords, and its lead over the others'.
+    likeness_peak: float = 3
+    lead_peak: float = 3
+    keyword_peak: float = 2.5
+    phrase_peak: float = 6
+    # Its weight grows with that likeness, and with how often it stands beside those keywords.
+    likeness_weight: float = 1.6
+    company_weight: float = 1.1
+    company_smoothing: int = 10
+    # What a clause must reach, and how much more once the teacher's say is added.
+    aspect_bar: float = 3.8
+    taught_bar: float = 0.9
+    # By how much a review's best clause may miss that, if no other reaches it.
+    hint_allowance: float = 1.5
+    commonness_weight: float = 0.7
+    # The part of its budget that the teacher may spend again, on clauses.
+    clause_budget: float = 0.3
+    prototype_weight: float = 11
+    centre_weight: float = 2
+    clause_penalty: float = 0.2
+    meaning_penalty: float = 0.001
+    # No one clause outshouts the others on its aspect: its logits level off at this.
+    clause_cap: float = 4
+    review_part: float = 0.1
+    # For a term: its nearest words, its part of the clause, the clause, and its neighbours too.
+    view_weights: tuple[float, ...] = (1, 1, 1, 0.8)
+
+    # --- Proposing aspects
+    # How often a subject must be judged, for each clause.
+    min_aspect_share: float = 0.002
+    # What a use of a theme's word and a plain "the X" count, against 1 for "great X" or "the X was".
+    theme_weight: float = 0.4
+    naming_weight: float = 0.3
+    polar_word: float = 2
+    # Shares of a word's uses: after "the", to be a noun; before one word, to form a compound.
+    min_noun_share: float = 0.04
+    compound_share: float = 0.3
+    # A noun that follows "this" so often, beside its other uses, names the whole thing reviewed.
+    whole_share: float = 0.2
+    company_part: float = 0.7
+    # Cosines: of two words for one thing, of a noun with its theme, and with its subject.
+    synonym_likeness: float = 0.75
+    theme_reach: float = 0.47
+    keyword_reach: float = 0.42
+    # One less the mean cosine within a subject.
+    subject_reach: float = 0.7
+
     # --- The health check
     # A class with fewer weak labels than this, or a smaller share, is too rare to judge.
     min_judged_count: int = 20
@@ -169,8 +219,6 @@ class Tuning:
     min_suggestion_lift: float = 0.3
     min_suggestion_weight: float = 0.5
     suggestion_smoothing: int = 5
-    # An opinion word that is less polar than this is neither praise nor criticism.
-    min_opinion_polarity: float = 0.2
     unsure_below: float = 0.7
     # The shares of reviews beyond which the report warns.
     healthy_agreement: float = 0.6

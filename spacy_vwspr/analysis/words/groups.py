@@ -1,49 +1,23 @@
-"""Groups as people type them, and the columns that cannot serve as groups."""
+"""The groups of a fit, and the columns that cannot serve as groups."""
 
 import logging
 from collections import Counter
 from collections.abc import Sequence
 
+from ...corpus.groups import BLANK, OTHER, require_no_id, tidy_names
 from ...errors import VwsprError
-from ...lang.spelling import clean
 
 MIN_GROUP_REVIEWS = 20
 MAX_GROUPS = 100
-BLANK, OTHER = "(blank)", "(other)"
 
 logger = logging.getLogger(__name__)
-
-
-def tidy_names(cells: Sequence[object]) -> list[str]:
-    """One spelling, the commonest, for "Books", "books " and "BOOKS.". A blank cell gives ""."""
-    names = [_as_name(cell) for cell in cells]
-    keys = {
-        name: " ".join(clean(name).casefold().split()).rstrip(".,;") or name for name in set(names)
-    }
-    spellings: dict[str, str] = {}
-    for name, _ in Counter(names).most_common():
-        spellings.setdefault(keys[name], name)
-    return [spellings[keys[name]] for name in names]
-
-
-def _as_name(cell: object) -> str:
-    # "NA" may be North America, so only a true NaN is blank.
-    if cell is None or cell != cell:
-        return ""
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    return " ".join(str(cell).encode(errors="replace").decode().split())
 
 
 def read_groups(cells: Sequence[object], column: str, merge_small: bool) -> list[str | None]:
     """Each review's group. None marks the few blank or merged ones that cannot form a group."""
     names = [name or BLANK for name in tidy_names(cells)]
     sizes = Counter(name for name in names if name != BLANK)
-    if len(sizes) > max(MIN_GROUP_REVIEWS, sizes.total() / 2):
-        raise VwsprError(
-            f"'{column}' has {len(sizes):,} different values in {sizes.total():,} reviews, so it "
-            "looks like an id. Give `group=` a column of a few values, such as a category."
-        )
+    require_no_id(sizes, column)
     large = [name for name, size in sizes.most_common() if size >= MIN_GROUP_REVIEWS]
     small = [name for name, size in sizes.most_common() if size < MIN_GROUP_REVIEWS]
     merged = {*small, *large[MAX_GROUPS:]}

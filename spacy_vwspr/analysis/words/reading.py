@@ -15,6 +15,7 @@ from spacy.language import Language
 
 from ...corpus.columns import Column
 from ...corpus.gold import rank_by_name
+from ...corpus.groups import tidy_names
 from ...corpus.parsing import find_parser
 from ...corpus.ratings import Tally, read_ratings
 from ...corpus.reading import Corpus, Review
@@ -29,7 +30,7 @@ from ...lasso.cross_validation import assign_folds
 from ...lasso.kernel import Floats, Ints
 from ..language import require_english
 from .features import Bag, bag_of, opinion_words, plain_words
-from .groups import MIN_GROUP_REVIEWS, read_groups, tidy_names
+from .groups import MIN_GROUP_REVIEWS, read_groups
 from .targets import Measure, ModelScore
 
 MAX_REVIEWS = 1_000_000

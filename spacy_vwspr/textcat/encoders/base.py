@@ -87,6 +87,9 @@ class Encoder:
     def logits(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Any:
         return self.model.predict([*map(make_doc, texts)])
 
+    def clause_logits(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Any:
+        return self.logits(texts, make_doc)
+
     @staticmethod
     def split(text: str) -> list[str]:
         return split_words(text)

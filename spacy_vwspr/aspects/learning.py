@@ -1,0 +1,154 @@
+"""From a few keywords for each aspect, and unlabelled reviews, to a `Detector`."""
+
+import logging
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import lsqr
+from scipy.special import softmax
+
+from ..corpus.sampling import count_words, sample_within
+from ..features.meanings import Meanings, Singles, load_english, unit_rows
+from ..features.ngrams import Words
+from ..lang import en
+from ..lang.clauses import find_clauses
+from ..lang.noise import split_denoised
+from ..supervision.evidence import centred
+from ..supervision.keywords import Keywords
+from ..supervision.ridge import Floats, fit_dense_ridge
+from ..supervision.teacher import Teacher
+from ..util.tuning import TUNING
+from .detector import Detector
+
+SAMPLE_WORDS = 600_000
+
+logger = logging.getLogger(__name__)
+
+
+def sample_clauses(texts: Sequence[str]) -> list[str]:
+    rows = sample_within(texts, [*map(count_words, texts)], SAMPLE_WORDS)
+    return [texts[row][start:end] for row in rows for start, end in find_clauses(texts[row])]
+
+
+def content_words(words: Sequence[str]) -> list[str]:
+    return [word for word in words if word.isalpha() and word not in en.STOP_WORDS]
+
+
+def forms_of(word: str) -> set[str]:
+    """With the usual endings, and a plural also without its own."""
+    stems = {word, word.removesuffix(en.ENDINGS[0])} if len(word) > 4 else {word}
+    return stems | {word + ending for ending in en.ENDINGS if len(word) > 3 or len(ending) == 1}
+
+
+def learn_detector(texts: Sequence[str], keywords: Keywords, teacher: Teacher | None) -> Detector:
+    clauses = sample_clauses(texts)
+    split = [*map(split_denoised, clauses)]
+    own = [[*map(split_denoised, phrases)] for phrases in keywords.by_label.values()]
+    # A keyword counts even if it is a stop word, as "back" and "front" are.
+    single = [{form for p in phrases if len(p) == 1 for form in forms_of(p[0])} for phrases in own]
+    kept = set(content_words([*{*chain(*split), *load_english().rows}])).union(*single)
+    content = [[word for word in words if word in kept] for words in split]
+    meanings = load_english().extended(content + [[*forms] for forms in single])
+    meanings = meanings.extended([[word] for word in {*chain(*split)} if word in en.STOP_WORDS])
+    holds, is_content = meanings.holding(content), np.array([w in kept for w in meanings.rows])
+    words, is_keyword = Words.from_words(split), meanings.holding([[*s] for s in single]).T
+    hits = (holds @ is_keyword).toarray() > 0
+    for phrase, aspect in zip(keywords.phrases, keywords.classes, strict=True):
+        hits[words.text_ids[words.find(phrase)[:, 0]], aspect] = True
+    if unseen := [a for a, seen in zip(keywords.labels, hits.any(axis=0), strict=True) if not seen]:
+        message = f"No review holds a keyword of these aspects: {', '.join(unseen)}."
+        warnings.warn(f"{message} Check the spelling.", stacklevel=2)
+
+    names = (split_denoised(label) for label in keywords.labels)
+    centres = [
+        unit_rows(sum(meanings.of(phrase) for phrase in [*phrases, name]))
+        for name, phrases in zip(names, own, strict=True)
+    ]
+    likeness = meanings.vectors @ np.stack(centres).T
+    peaks = TUNING.likeness_peak * likeness + TUNING.lead_peak * _leads(likeness)
+    peaks = np.maximum(peaks, TUNING.keyword_peak * is_keyword.toarray())
+    weights = TUNING.likeness_weight * likeness + TUNING.company_weight * _lifts(holds, hits)
+    hashes = Words.from_words([[*meanings.rows]]).hashes
+    keys, order = np.unique(hashes, return_index=True)
+    phrases = [
+        (phrase, int(aspect), TUNING.phrase_peak)
+        for phrase, aspect in zip(keywords.phrases, keywords.classes, strict=True)
+        if len(split_denoised(phrase)) > 1
+    ]
+    tables = ((table * is_content[:, None])[order].astype("f") for table in (peaks, weights))
+    biases = np.full(len(centres), -TUNING.aspect_bar, np.float32)
+    detector = Detector(keys, next(tables), next(tables), is_content[order], biases, phrases)
+    if teacher is not None:
+        lengths = np.sqrt(1 + holds.sum(axis=1))
+        read = _teachers_sample(teacher, clauses)
+        scores = _teachers_scores(
+            teacher, [clauses[i] for i in read], keywords, detector.logits([split[i] for i in read])
+        )
+        meanings = replace(meanings, vectors=meanings.vectors * is_content[:, None])
+        taught = _as_weights(
+            scores, meanings, meanings.holding([split[i] for i in read]), lengths[read]
+        )
+        detector = replace(
+            detector,
+            weights=detector.weights + taught[order],
+            biases=(biases + scores.mean(axis=0) - TUNING.taught_bar).astype("f"),
+        )
+    # Where the words leave a doubt, the commoner aspect is the likelier.
+    shares = _beliefs(detector.logits(split)).sum(axis=0) + 1
+    commonness = TUNING.commonness_weight * np.log(shares / shares.mean())
+    return replace(detector, biases=(detector.biases + np.maximum(commonness, -1)).astype("f"))
+
+
+def _leads(likeness: Singles) -> Singles:
+    """How far each aspect is ahead of the best of the others, or of none."""
+    ranked = np.sort(np.column_stack([likeness, np.zeros(len(likeness))]), axis=1)
+    best, second = ranked[:, -1:], ranked[:, -2:-1]
+    return np.asarray(likeness - np.where(likeness == best, second, best))
+
+
+def _lifts(holds: csr_array, hits: Floats) -> Floats:
+    """The log of how much likelier an aspect's keywords are beside each word than elsewhere."""
+    shares, smoothing = (hits.sum(axis=0) + 1) / (len(hits) + 1), TUNING.company_smoothing
+    beside = holds.T @ hits.astype("f") + smoothing * shares
+    return np.asarray(np.log(beside / (holds.sum(axis=0)[:, None] + smoothing) / shares))
+
+
+def _beliefs(logits: Floats) -> Floats:
+    """Each clause shared out among the aspects and none of them."""
+    return np.asarray(softmax(np.column_stack([logits, np.full(len(logits), -1)]), axis=1)[:, :-1])
+
+
+def _teachers_sample(teacher: Teacher, clauses: Sequence[str]) -> list[int]:
+    costs = [teacher.cost(count_words(clause)) for clause in clauses]
+    read = sample_within(clauses, costs, round(TUNING.clause_budget * teacher.budget))
+    logger.info("The teacher reads %d clauses for the aspects.", len(read))
+    return read
+
+
+def _teachers_scores(
+    teacher: Teacher, clauses: Sequence[str], keywords: Keywords, logits: Floats
+) -> Floats:
+    """How near each clause lies to an aspect's keywords, and to the clauses found for it."""
+    vectors = teacher.embed(clauses)
+    named = {name: [*words, name.replace("_", " ")] for name, words in keywords.by_label.items()}
+    prototypes = unit_rows(teacher.prototypes(Keywords(named), en.ASPECT_TEMPLATES))
+    offsets = vectors - vectors.mean(axis=0)
+    spread = np.sqrt((offsets**2).sum(axis=1).mean()) + 1e-9
+    # Encoders differ in how widely they scatter texts.
+    direct = TUNING.prototype_weight * centred(vectors @ prototypes.T) / spread**2
+    centres = unit_rows(_beliefs(logits + direct).T @ offsets)
+    return np.asarray(direct + TUNING.centre_weight * offsets @ centres.T / spread)
+
+
+def _as_weights(scores: Floats, meanings: Meanings, holds: csr_array, lengths: Floats) -> Singles:
+    """Each word's part in the scores. Through its meaning, even a word that no clause held has one."""
+    holds = csr_array(diags_array(1 / lengths) @ holds)
+    gist, targets = holds @ meanings.vectors, scores - scores.mean(axis=0)
+    shared = fit_dense_ridge(gist, targets, TUNING.meaning_penalty)
+    damping = TUNING.clause_penalty**0.5
+    own = [lsqr(holds, rest, damping, iter_lim=40)[0] for rest in (targets - gist @ shared).T]
+    return np.asarray(np.column_stack(own) + meanings.vectors @ shared, np.float32)
