@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.metrics import f1_score
@@ -14,6 +15,10 @@ PAPER_CORPORA = ("yelp", "imdb", "amazon")
 _KEYWORDS = Path(__file__).parents[1] / "assets" / "keywords"
 
 
+def read_rows(data: Path, name: str) -> list[dict[str, Any]]:
+    return [review.row for review in Corpus(data / f"{name}.jsonl.gz", ["text"])]
+
+
 @dataclass(frozen=True)
 class Labelled:
     name: str
@@ -23,7 +28,7 @@ class Labelled:
 
     @classmethod
     def read(cls, data: Path, name: str) -> Labelled:
-        rows = [review.row for review in Corpus(data / f"{name}.jsonl.gz", ["text"])]
+        rows = read_rows(data, name)
         texts, labels = ([row[column] for row in rows] for column in ("text", "label"))
         return cls(name, texts, labels, [row.get("rating") for row in rows])
 

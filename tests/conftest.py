@@ -17,6 +17,7 @@ from unittest import mock
 
 import pytest
 import spacy
+import yaml
 
 from spacy_vwspr.cli import main
 from spacy_vwspr.errors import VwsprError
@@ -141,6 +142,16 @@ def model_dir(vwspr, cache, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def with_aspects(texts):
+    """The starter, and aspects that have learned from the example reviews."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("vwspr_textcat")
+    keywords = yaml.safe_load((ROOT / "assets" / "aspects.yml").read_text("utf8"))
+    nlp.add_pipe("vwspr_aspects", config={"keywords": keywords}).fit(texts)
+    return nlp
+
+
+@pytest.fixture(scope="session")
 def trained(model_dir):
     return spacy.load(model_dir)
 
@@ -185,3 +196,34 @@ def open_page(browser):
     yield open_file
     page.close()
     assert events == []
+
+
+@pytest.fixture(scope="session")
+def check_layout():
+    """Checks that a page can be read at 360 px, in the dark, by keyboard and on A4."""
+    lightness = """(selector) => {
+        const style = getComputedStyle(document.querySelector(selector));
+        return [style.color, getComputedStyle(document.body).backgroundColor].map(
+            (colour) => colour.match(/\\d+/g).slice(0, 3).reduce((sum, x) => sum + x / 765, 0));
+    }"""
+    scrolling = """() => [...document.querySelectorAll("body *")].filter((box) =>
+        getComputedStyle(box).overflowX === "auto" && box.clientWidth
+        && (box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)
+    ).map((box) => box.getAttribute("tabindex"))"""
+
+    def check(page):
+        page.emulate_media(color_scheme="dark")
+        page.set_viewport_size({"width": 360, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert set(page.evaluate(scrolling)) <= {"0"}
+        for selector in ("h1", ".note"):
+            ink, paper = page.evaluate(lightness, selector)
+            assert paper < 0.2 < 0.6 < ink
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 718, "height": 1000})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 718
+        assert page.evaluate(scrolling) == []
+        ink, paper = page.evaluate(lightness, "h1")
+        assert ink < 0.2 < 0.9 < paper
+
+    return check

@@ -1,60 +1,156 @@
-"""Explanations, and the report in a real browser."""
+"""The report, in a real browser."""
 
 import json
-import math
 import random
+import re
+from datetime import date, timedelta
 
+import openpyxl
 import pytest
+from scipy.stats import binomtest
 
-from spacy_vwspr import explain
+import spacy_vwspr as api
 from spacy_vwspr.errors import VwsprError
 
-SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+SCRIPT = "</script><script>alert(1)</script><img src=x onerror=alert(2)>"
+SHOPS = ["North", "South", "=1+1", SCRIPT]
 
 
-def test_contributions_add_up_to_the_score(trained, texts):
+@pytest.fixture(scope="module")
+def rows(texts):
+    """From July, guests of the South complain of the breakfast."""
     rng = random.Random(0)
-    odd = ["", "ok", "NOT good<br />wasn’t bad:)", "great " * 50, "can't,won't 😍😍 --"]
-    for text in odd + [" ".join(rng.sample(texts, rng.randint(1, 4))) for _ in range(25)]:
-        cats, result = trained(text).cats, explain(trained, text, "positive")
-        log_odds = math.log(cats["positive"] / cats["negative"])
-        total = result.baseline + sum(item.weight for item in result.contributions)
-        assert (total, result.score) == pytest.approx((log_odds, log_odds), abs=1e-4)
-        assert abs(result.baseline) < 2
-        assert all(result.text[c.start : c.end] == c.text for c in result.contributions)
+    rows = [
+        {
+            "text": text,
+            "shop": rng.choice(SHOPS),
+            "day": date(2025, 1, 1) + timedelta(rng.randrange(365)),
+        }
+        for text in 2 * texts
+    ]
+    for row in rows:
+        if row["shop"] == "South" and row["day"].month >= 7 and rng.random() < 0.7:
+            row["text"] += " The breakfast was cold and stale."
+    return rows
 
 
-def test_the_telling_word_weighs_most(trained):
-    result = explain(trained, next(trained("We found the breakfast terrible.<br />Br.").sents))
-    assert result.label == "negative"
-    assert max(result.contributions, key=lambda item: item.weight).text == "terrible."
+@pytest.fixture(scope="module")
+def folder(with_aspects, rows, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    files = {"output": folder / "report.html", "tables": folder / "tables.xlsx"}
+    api.report(with_aspects, rows, group="shop", date="day", title="<b>Ours", **files)
+    return folder
 
 
-def test_an_unknown_label_is_refused(trained):
-    with pytest.raises(VwsprError, match="no label 'happy'"):
-        explain(trained, "Good", "happy")
+@pytest.fixture
+def page(open_page, folder):
+    return open_page(folder / "report.html")
 
 
-def test_an_explanation_stays_text(trained, open_page, tmp_path):
-    page = tmp_path / "page.html"
-    page.write_text(explain(trained, "Awful <script>alert(1)</script>")._repr_html_())
-    assert "Awful <script>alert(1)</script>" in open_page(page).inner_text("p")
+def test_the_first_screen(page, with_aspects, rows):
+    predicted = api.predict(with_aspects, rows)
+    unhappy = sum(row["predicted_label"] == "negative" for row in predicted)
+    low, high = binomtest(unhappy, 800).proportion_ci(method="wilson")
+    assert page.inner_text("h1") == "<b>Ours"
+    assert f"{unhappy} of 800 reviews; 95% interval {100 * low:.0f}–{high:.0%}" in page.inner_text(
+        "#headline"
+    )
+    cards = page.locator("#complaints li").all()
+    assert len(cards) == 3
+    for card in cards:
+        column = f"aspect_{card.locator('h3').text_content()}"
+        complaints = [row["text"] for row in predicted if row[column] == "negative"]
+        assert f"({len(complaints)} of 800;" in card.inner_text()
+        assert any(card.locator("q").inner_text() in text for text in complaints)
+    [change] = [
+        text for text in page.locator("#changed li").all_inner_texts() if "breakfast" in text
+    ]
+    assert "South: more reviews complain of breakfast since Jul 2025" in change
+    box = page.locator("#changed").bounding_box()
+    assert box["y"] + box["height"] < page.viewport_size["height"]
 
 
-def test_the_report_with_labels(vwspr, model_dir, examples_path, open_page, tmp_path):
-    vwspr("report", model_dir, examples_path, "-o", tmp_path / "report.html")
+def test_every_figure_opens_its_reviews(page):
+    counts = page.evaluate(
+        """() => [...document.querySelectorAll("button[data-open]")].map((button) => {
+            button.click();
+            document.querySelector("dialog").close();
+            return [JSON.parse(button.dataset.open)[4], document.querySelector("#found").innerText];
+        })"""
+    )
+    assert len(counts) > 100
+    assert all(re.fullmatch(rf"{count} reviews?\.", said) for count, said in counts)
+
+
+def test_reviews_are_marked_searched_and_filtered_by_keyboard(page):
+    opener = page.locator("#changed li", has_text="breakfast").locator("button")
+    opener.focus()
+    page.keyboard.press("Enter")
+    assert page.locator("#list li").first.locator("mark.negative").count()
+    page.locator("#search").focus()
+    page.keyboard.type("COLD and stale")
+    listed = page.locator("#list li").all_inner_texts()
+    assert listed
+    assert all("South" in text and "stale" in text for text in listed)
+    page.select_option("#group", label="North")
+    assert page.locator("#list li", has_text="cold and stale.").count() == 0
+    page.locator("#close").focus()
+    page.keyboard.press("Escape")
+    assert opener.evaluate("button => button === document.activeElement")
+
+
+def test_it_fits_a_phone_the_dark_and_paper(page, check_layout):
+    assert page.locator("#aspects .legend").inner_text().split() == ["Complaints", "Praise"]
+    check_layout(page)
+
+
+def test_the_tables_go_to_xlsx_as_text(page, folder, rows):
+    book = openpyxl.load_workbook(folder / "tables.xlsx")
+    cells = [row for row in book["By group"].iter_rows(min_row=2) if row[1].value == "Unhappy"]
+    assert {row[0].value: row[3].value for row in cells} == {
+        shop: sum(row["shop"] == shop for row in rows) for shop in SHOPS
+    }
+    assert {row[0].data_type for row in cells} == {"s"}
+    with page.expect_download() as download:
+        page.get_by_text("Save the tables").click()
+    assert download.value.path().read_bytes() == (folder / "tables.xlsx").read_bytes()
+
+
+def test_no_other_workbook_is_replaced(with_aspects, texts, tmp_path):
+    report = api.report(with_aspects, texts[:20], tables=tmp_path / "ours.xlsx")
+    report.save_tables(tmp_path / "ours.xlsx")
+    openpyxl.Workbook().save(tmp_path / "theirs.xlsx")
+    with pytest.raises(VwsprError, match="will not be replaced"):
+        report.save_tables(tmp_path / "theirs.xlsx")
+
+
+def test_a_large_corpus_is_counted_whole_and_carried_in_part(
+    with_aspects, rows, open_page, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("spacy_vwspr.analysis.breakdown.excerpts.MAX_BYTES", 30_000)
+    api.report(with_aspects, rows, tmp_path / "report.html", group="shop")
+    page = open_page(tmp_path / "report.html")
+    assert len(page.locator("#excerpts").text_content().encode()) <= 30_002
+    assert "counts all 800 reviews" in page.inner_text("#sampled")
+    page.locator("#groups td button").first.click()
+    assert re.match(
+        r"[1-9]\d* of the \d+ reviews. This page carries a sample", page.inner_text("#found")
+    )
+
+
+def test_the_report_with_labels(vwspr, model_dir, examples_path, open_page, check_layout, tmp_path):
+    result = vwspr("report", model_dir, examples_path, "-o", tmp_path / "report.html")
+    assert "these are proposed" in result.err
     page = open_page(tmp_path / "report.html")
     assert "400 rows: 400 scored" in page.inner_text("#accounting")
     bars = page.locator("#histogram title").all_text_contents()
     assert sum(int(bar.split()[-2]) for bar in bars) == 400
-    criticised = page.locator("#targets .columns > div").nth(1)
-    assert "rude" in criticised.locator(".target", has_text="staff:").inner_text()
-    assert "terrible" in page.locator("#lexicon .columns > div").nth(1).inner_text()
+    assert "staff" in page.inner_text("#aspects")
+    assert "terrible" in page.inner_text("#lexicon .negative")
     assert page.locator("#confusion td").count() == 4
     assert page.locator("#calibration circle").first.is_visible()
     assert page.locator("#unsure .review").count() == 10
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    check_layout(page)
 
 
 def test_the_report_without_labels_keeps_text_as_text(vwspr, texts, open_page, tmp_path):
@@ -66,6 +162,8 @@ def test_the_report_without_labels_keeps_text_as_text(vwspr, texts, open_page, t
     assert page.inner_text("h1") == "Reviews in <b>mine.json"
     assert "61 rows: 60 scored, 1 with no text" in page.inner_text("#accounting")
     assert "<script>alert(1)</script>" in page.inner_text("#unsure")
-    assert page.locator("script, img, #gold").count() == 0
     assert "keywords that the model also calls" in page.inner_text("#health")
     assert not any(term.startswith("br ") for term in page.locator(".term").all_inner_texts())
+    page.get_by_text("Search the reviews").click()
+    assert "<script>alert(1)</script>" in page.inner_text("#list")
+    assert page.locator("script:not([type]), img, #gold").count() == 1

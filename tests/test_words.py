@@ -74,7 +74,7 @@ def test_the_table_holds_the_planted_effects(words, rows):
         assert totals(table, group, kind)[word] == pytest.approx(effect, abs=0.4)
 
 
-def test_the_page_shows_them(words, rows, open_page):
+def test_the_page_shows_them(words, rows, open_page, check_layout):
     page = open_page(words(rows, *GROUPED).page)
     assert "240 rows: 240 used" in page.inner_text("#accounting")
     assert "excellent" in page.inner_text("#shared-up .cloud")
@@ -88,8 +88,7 @@ def test_the_page_shows_them(words, rows, open_page):
     assert page.locator("#overlap tr").nth(1).locator(".dot.in").count() == 4
     assert "better than the pooled one" in page.inner_text("#errors")
     assert page.locator("#from-model, #weak").count() == 0
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    check_layout(page)
 
 
 def test_without_groups_it_is_a_plain_bootstrapped_lasso(words, rows, open_page):

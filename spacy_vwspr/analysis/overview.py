@@ -74,7 +74,7 @@ def find_overview(
     sides = (aspects.labels, aspects.reader.label_set) if aspects else ()
     tally = Tally(axes, Measures(textcat.label_set, *sides))
     found = _gather(nlp, source, aspects, tally)
-    said = source.corpus.decisions(), gold and gold.describe(), axes.decisions
+    said = source.corpus.decisions(), gold.describe() if gold else "", axes.decisions
     sample, scores = found.sample, np.vstack(found.sample_scores)
     lexicon, label_set, has_ngrams = Lexicon(sample), textcat.label_set, textcat.encoder.has_ngrams
     unsure = sorted(found.unsure.items(), key=lambda item: item[1][:2])

@@ -63,6 +63,11 @@ def _gathered(nouns: dict[str, float], vectors: Singles) -> list[_Subject]:
         return [_Subject(noun, [noun], size) for noun, size in nouns.items()]
     numbers = fcluster(linkage(vectors, "average", "cosine"), TUNING.subject_reach, "distance")
     names, weights, subjects = list(nouns), np.array([*nouns.values()]), []
+    # Single nouns scatter, and the centres of their clusters show which belong together after all.
+    members = numbers == np.unique(numbers)[:, None]
+    if len(members) > 1:
+        centres = linkage((members * weights) @ vectors, "complete", "cosine")
+        numbers = fcluster(centres, TUNING.centre_gap, "distance")[members.argmax(axis=0)]
     for number in np.unique(numbers):
         rows = np.flatnonzero(numbers == number)
         rows = rows[vectors[rows] @ unit_rows(weights[rows] @ vectors[rows]) > TUNING.keyword_reach]

@@ -113,12 +113,13 @@ class VwsprAspects(Pipe):
         set_aspects(
             doc, {names[i]: dict(zip(sides, own, strict=True)) for i, own in spoken.sides.items()}
         )
-        doc.spans[SPANS] = [
+        spans = [
             doc.char_span(
                 start, end, names[aspect], sides[scores.index(max(scores))], alignment_mode="expand"
             )
             for aspect, start, end, _, scores in spoken.mentions
         ]
+        doc.spans[SPANS] = [span for span in spans if span is not None]
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         stored = {

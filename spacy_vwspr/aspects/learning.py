@@ -65,7 +65,7 @@ def learn_detector(texts: Sequence[str], keywords: Keywords, teacher: Teacher | 
 
     names = (split_denoised(label) for label in keywords.labels)
     centres = [
-        unit_rows(sum(meanings.of(phrase) for phrase in [*phrases, name]))
+        unit_rows(np.sum([*map(meanings.of, [*phrases, name])], axis=0))
         for name, phrases in zip(names, own, strict=True)
     ]
     likeness = meanings.vectors @ np.stack(centres).T
@@ -145,7 +145,7 @@ def _teachers_scores(
 
 
 def _as_weights(scores: Floats, meanings: Meanings, holds: csr_array, lengths: Floats) -> Singles:
-    """Each word's part in the scores. Through its meaning, even a word that no clause held has one."""
+    """Each word's part in the scores. By its meaning, even a word of no clause has one."""
     holds = csr_array(diags_array(1 / lengths) @ holds)
     gist, targets = holds @ meanings.vectors, scores - scores.mean(axis=0)
     shared = fit_dense_ridge(gist, targets, TUNING.meaning_penalty)

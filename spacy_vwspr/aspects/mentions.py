@@ -49,7 +49,7 @@ def find_mentions(
     found, hits = [Spoken() for _ in texts], _find_hits(texts, detector)
     if not hits:
         return found
-    reviews, places, aspects, logits = zip(*hits, strict=True)
+    reviews, _, aspects, logits = zip(*hits, strict=True)
     whole = np.log(np.maximum(scores, 1e-30))[[*reviews]]
     whole -= whole.mean(axis=1, keepdims=True)
     clauses = [texts[hit.review][slice(*hit.place)] for hit in hits]

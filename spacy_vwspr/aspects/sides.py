@@ -42,7 +42,7 @@ def side_of(nlp: Language, review: Span | str, term: str | None = None) -> dict[
         if not isinstance(review, Span):
             raise VwsprError("Give a Span, or a review and the term to look for in it.")
         return score_terms(side_reader(nlp), [review])[0]
-    doc = nlp.make_doc(getattr(review, "text", review))
+    doc = nlp.make_doc(review if isinstance(review, str) else review.text)
     wanted, words = [token.lower_ for token in nlp.make_doc(term.strip())], [t.lower_ for t in doc]
     starts = [i for i in range(len(doc)) if wanted and words[i : i + len(wanted)] == wanted]
     if not starts:

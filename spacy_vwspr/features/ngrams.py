@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import batched, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,8 @@ from .codes import START, Ints, Keys, word_codes
 
 # Importing numba is slow, and spaCy loads this package with every pipeline.
 lazy from . import kernels
+
+_BATCH_TEXTS = 64
 
 
 def find_keys(vocabulary: Keys, keys: Keys) -> tuple[Ints, NDArray[np.bool_]]:
@@ -50,10 +53,11 @@ class Words:
 
     @classmethod
     def from_words(cls, texts: Iterable[Sequence[str]]) -> Words:
-        coded = [*map(word_codes, texts)]
-        return cls(
-            np.concatenate([np.zeros(0, np.int64), *coded]), np.cumsum([0, *map(len, coded)])
-        )
+        codes, lengths = [np.zeros(0, np.int64)], [0]
+        for batch in batched(texts, _BATCH_TEXTS, strict=False):
+            codes.append(word_codes([*chain.from_iterable(batch)]))
+            lengths += map(len, batch)
+        return cls(np.concatenate(codes), np.cumsum(lengths))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

@@ -18,6 +18,10 @@ NEGATORS = frozenset(
 )
 # After a negator, these words show that nothing is being denied: "not only", "no doubt".
 NEGATION_CANCELLERS = frozenset({"only", "just", "doubt", "wonder", "matter"})
+# Words after which the others may mean their opposite.
+TURNS = NEGATORS | frozenset(
+    "if wish would could should used feared expected thought rarely seldom less too than".split()
+)
 CLAUSE_ENDS = frozenset(". , ! ? ; : but and because however although though except yet".split())
 FUNCTION_WORDS = frozenset(
     "the and is it was this of to for with not very you my but that are have they we be".split()
@@ -68,8 +72,10 @@ VAGUE = frozenset(
     stay problem issue fact end rest review rating comment people person guy lady man woman kid
     child family friend wife husband son daughter life world side top bottom front back middle
     beginning start future past moment case name number amount stuff item product option choice
-    result difference downside complaint customer guest passenger user purchase use need help work try
-    quality area minute hour second money job market purpose deal right left""".split()
+    result difference downside complaint customer guest
+    passenger user purchase use need help work try
+    quality area minute hour second money
+    job market purpose deal right left""".split()
 )
 # What people judge in any trade, and name with verbs and adjectives as much as with nouns.
 THEMES = frozendict(

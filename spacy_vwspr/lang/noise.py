@@ -35,10 +35,14 @@ _FACE = re.compile(rf"(?:{'|'.join(map(re.escape, sorted(_FACES, key=len)[::-1])
 _FRACTION = re.compile(r"(?<![\d/.])(\d\d?(?:\.\d)?) ?/ ?(5|10)(?![\d/])")
 _STAR_ROW = re.compile("[★⭐][★⭐☆]*")
 _DASH = re.compile(" --? |--+|[–—]")
+# Most short texts hold nothing that a rule below could act on.
+_ANY_NOISE = re.compile(r"""[^a-z0-9 ,.!?'"$%]|\d{5}|\.(?:[conl]|(?<=www\.))| t\b""")
 
 
 def denoise(text: str) -> str:
     """Clean lower-case text. Each line ends a sentence, so that no negation reaches the next."""
+    if not _ANY_NOISE.search(lowered := text.lower()) and text.isascii():
+        return lowered.strip(" ,")
     lines = [line for part in _LINE_BREAK.split(text) if (line := _denoise_line(part))]
     ended = [line if line[-1] in _SENTENCE_ENDS else f"{line}." for line in lines[:-1]]
     return " ".join(ended + lines[-1:])

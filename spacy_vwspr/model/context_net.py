@@ -1,7 +1,7 @@
 """A small network that reads words in order: two-way LSTMs, and attention over their states."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from torch.nn.functional import embedding
 type Arrays = Mapping[str, NDArray[Any]]
 
 # Texts of like length are read together, about this many words at a time.
-_CHUNK_WORDS = 4096
+_CHUNK_WORDS, _MAX_PADDING = 4096, 300
 
 
 class Sequencer(nn.Module):
@@ -106,7 +106,8 @@ def _chunks(longest_first: list[Sequence[int]]) -> Iterator[list[Sequence[int]]]
     while start < len(longest_first):
         longest = len(longest_first[start])
         chunk = longest_first[start : start + max(1, _CHUNK_WORDS // longest)]
-        # Texts of under half the length would be mostly padding.
-        chunk = [text for text in chunk if 2 * len(text) + 8 >= longest]
+        # A call costs as much as a few hundred words, so it ends where padding would cost more.
+        padding = accumulate(longest - len(text) for text in chunk)
+        chunk = chunk[: sum(words <= _MAX_PADDING for words in padding)]
         yield chunk
         start += len(chunk)

@@ -7,7 +7,7 @@ from ..analysis.breakdown.callouts import Callout
 def describe_callout(found: Callout, axes: Axes) -> str:
     place = "" if found.group is None else f"{axes.groups.names[found.group]}: "
     what = f"{'more' if found.is_higher else 'fewer'} reviews {found.measure.phrase}"
-    sentence = f"{place}{what} {_when(found, axes) or 'than elsewhere'}"
+    sentence = f"{place}{what} {_when(found, axes) or ''}".rstrip()
     return sentence if place else sentence[0].upper() + sentence[1:]
 
 

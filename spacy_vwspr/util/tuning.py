@@ -183,6 +183,7 @@ class Tuning:
     meaning_penalty: float = 0.001
     # No one clause outshouts the others on its aspect: its logits level off at this.
     clause_cap: float = 4
+    plain_clause_margin: float = 2.5
     review_part: float = 0.1
     # For a term: its nearest words, its part of the clause, the clause, and its neighbours too.
     view_weights: tuple[float, ...] = (1, 1, 1, 0.8)
@@ -190,7 +191,7 @@ class Tuning:
     # --- Proposing aspects
     # How often a subject must be judged, for each clause.
     min_aspect_share: float = 0.002
-    # What a use of a theme's word and a plain "the X" count, against 1 for "great X" or "the X was".
+    # What a theme's word and a plain "the X" count, against 1 for "great X" or "the X was".
     theme_weight: float = 0.4
     naming_weight: float = 0.3
     polar_word: float = 2
@@ -204,8 +205,9 @@ class Tuning:
     synonym_likeness: float = 0.75
     theme_reach: float = 0.47
     keyword_reach: float = 0.42
-    # One less the mean cosine within a subject.
+    # One less the cosine: on average within a cluster, and between two that are then joined.
     subject_reach: float = 0.7
+    centre_gap: float = 0.5
 
     # --- The health check
     # A class with fewer weak labels than this, or a smaller share, is too rare to judge.

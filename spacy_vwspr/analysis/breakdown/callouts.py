@@ -1,20 +1,22 @@
 """Differences between groups, and changes over time, that survive the number of comparisons.
 
-Each is Fisher's exact test. `LEVEL` is shared evenly among the kinds of comparison, and within a
-kind among all that were tried (Bonferroni), so it bounds the chance of any false call-out.
+Each is Fisher's exact test. A chance of 0.1 of any false call-out is shared out beforehand among
+all the tests (weighted Bonferroni). The true chance is far less, since spells overlap.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 lazy from scipy.stats import hypergeom
 
 from .measures import ALL, Measure
 from .shares import Share
 from .tally import Tally
 
-LEVEL = 0.05
+_DIFFERENCES, _CHANGES, _CHANGES_IN_GROUPS = 0.02, 0.03, 0.05
+# Most of a level goes to what matters most: to rises, and to changes that still hold.
+_FOR_RISES, _FOR_LASTING = 0.8, 0.75
 _SPELL_LENGTHS = 1, 2, 3, 4, 6, 9, 13
 
 type Counts = NDArray[np.int64]
@@ -25,6 +27,7 @@ class Callout:
     """`inside` is the group's share, or that in the periods; `outside` that of all the rest.
 
     periods: For a change. If they run to the end, the rest are those before them.
+    log_p: Of the one-sided test.
     """
 
     measure: Measure
@@ -50,19 +53,23 @@ def find_callouts(tally: Tally) -> Callouts:
     watched = tally.measures.watched
     counts = tally.counts[..., [ALL, *(measure.number for measure in watched)]]
     groups, periods = len(counts) - 1, counts.shape[1] - 1
-    level = LEVEL / max(1, (groups > 1) + (periods > 1) + (groups > 1 and periods > 1))
-    differences, changes, comparisons = [], [], 0
+    differences, changes, comparisons = list[Callout](), list[Callout](), 0
     if groups > 1:
         sizes = counts[:-1].sum(axis=1)
-        test = _Test(sizes, sizes.sum(axis=0), level)
+        test = _Test(sizes, sizes.sum(axis=0), _DIFFERENCES)
         differences = [Callout(watched[m], g, None, *test.at(g, m)) for g, m in test.passed()]
         comparisons += test.size
     if periods > 1:
         spells, dated = _spells(periods), counts[:, :-1]
+        lasts = np.array([spell.stop == periods for spell in spells])
+        weights = np.where(
+            lasts, _FOR_LASTING / lasts.sum(), (1 - _FOR_LASTING) / max(1, (~lasts).sum())
+        )
         scopes = [dated.sum(axis=0, keepdims=True), *([dated[:-1]] if groups > 1 else [])]
         for by_group, scope in enumerate(scopes):
             inside = np.stack([scope[:, s.start : s.stop].sum(axis=1) for s in spells], axis=1)
-            test = _Test(inside, scope.sum(axis=1, keepdims=True), level)
+            level = _CHANGES_IN_GROUPS if by_group else _CHANGES
+            test = _Test(inside, scope.sum(axis=1, keepdims=True), level, weights[:, None])
             comparisons += test.size
             best: dict[tuple[int, int], Callout] = {}
             for g, s, m in test.passed():
@@ -82,7 +89,7 @@ def _spells(count: int) -> list[range]:
 class _Test:
     """The last axis holds the number of reviews, and then each measure's count."""
 
-    def __init__(self, inside: Counts, whole: Counts, level: float) -> None:
+    def __init__(self, inside: Counts, whole: Counts, level: float, weights: ArrayLike = 1) -> None:
         arrays = inside[..., 1:], inside[..., :1], whole[..., 1:], whole[..., :1]
         self._cells = hits, size, all_hits, total = np.broadcast_arrays(*arrays)
         is_possible = (size > 0) & (size < total) & (all_hits > 0) & (all_hits < total)
@@ -94,8 +101,10 @@ class _Test:
         own = total[is_far], all_hits[is_far], size[is_far]
         lower, upper = hypergeom.cdf(hits[is_far], *own), hypergeom.sf(hits[is_far] - 1, *own)
         p = np.ones(hits.shape)
-        p[is_far] = 2 * np.minimum(lower, upper)
-        self._is_passed = p < level / max(1, self.size)
+        p[is_far] = np.minimum(lower, upper)
+        parts = is_possible * np.asarray(weights)
+        sides = np.where(gap > 0, _FOR_RISES, 1 - _FOR_RISES)
+        self._is_passed = p < level * sides * parts / max(1e-9, parts.sum())
         # Where it is too small for a float, the normal approximation keeps the order.
         self._log_p = np.where(p > 0, np.log(p + 1e-320), -750 - gap**2 / (2 * variance + 1e-9))
 

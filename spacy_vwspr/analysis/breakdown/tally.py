@@ -26,7 +26,7 @@ class Quote:
 
 
 class Tally:
-    """counts (groups, periods, measures): Each axis ends with the reviews that have no place on it."""
+    """counts (groups, periods, measures): Each axis ends with those that have no place on it."""
 
     def __init__(self, axes: Axes, measures: Measures) -> None:
         self.axes, self.measures, self.excerpts = axes, measures, Excerpts()
@@ -84,7 +84,7 @@ class Tally:
         return [review.number, group, period, own[1:], pieces_of(review.text, marks)]
 
     def _note_quotes(self, review: Review, spoken: Spoken, own: list[int]) -> None:
-        """The best is plainly a complaint, plainly about that aspect alone, and of a middling length."""
+        """The best is plainly a complaint about that aspect, and of a middling length."""
         for aspect, start, end, strength, scores in spoken.mentions:
             if self.measures.aspects[aspect].complaint.number in own:
                 kept, (short, best, long) = self._quotes[aspect], _QUOTE_CHARS

@@ -14,6 +14,7 @@ from thinc.types import Floats2d
 from ...errors import VwsprError
 from ...features.codes import Ints
 from ...features.ngrams import Words
+from ...lang.en import TURNS
 from ...lang.noise import split_denoised
 from ...supervision.context_reader import Blend, ContextReader, Singles
 from ...supervision.starter import STARTER_BLEND, load_reader
@@ -66,6 +67,16 @@ class ContextualEncoder(NgramEncoder):
         words = [*map(self.split, texts)]
         logits = self.ngram_logits(words)
         return self.blend.logits(words, logits, self.reader) if self.reader else logits
+
+    def clause_logits(self, texts: Sequence[str], make_doc: object = None) -> Singles:
+        """Where the n-grams are sure and no word can turn the sense, the order does not matter."""
+        words = [*map(self.split, texts)]
+        logits = self.ngram_logits(words)
+        is_plain = np.ptp(logits, axis=1) > TUNING.plain_clause_margin
+        rows = [i for i, own in enumerate(words) if not (is_plain[i] and TURNS.isdisjoint(own))]
+        if self.reader:
+            logits[rows] = self.blend.logits([words[i] for i in rows], logits[rows], self.reader)
+        return logits
 
     def knows_word(self, word: str) -> bool:
         return bool(self.reader and self.reader.vocabulary.parts(word)) or super().knows_word(word)
