@@ -37,7 +37,9 @@ class Labelled:
         return Labelled(self.name, self.texts[:size], self.labels[:size], self.ratings[:size])
 
     def two_sided(self) -> Labelled:
-        rows = [row for row, label in enumerate(self.labels) if label in {"negative", "positive"}]
+        return self.rows([i for i, x in enumerate(self.labels) if x in {"negative", "positive"}])
+
+    def rows(self, rows: Sequence[int]) -> Labelled:
         texts, labels = ([column[row] for row in rows] for column in (self.texts, self.labels))
         return Labelled(self.name, texts, labels, [self.ratings[row] for row in rows])
 

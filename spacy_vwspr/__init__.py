@@ -8,6 +8,7 @@ lazy from .api.evaluation import evaluate
 lazy from .api.prediction import predict
 lazy from .api.proposing import propose_aspects
 lazy from .api.reporting import report
+lazy from .api.sampling import sample
 lazy from .api.training import train
 lazy from .aspects.sides import side_of
 
@@ -18,6 +19,7 @@ __all__ = [
     "predict",
     "propose_aspects",
     "report",
+    "sample",
     "side_of",
     "train",
 ]

@@ -81,6 +81,6 @@ def test_a_model_holds_no_word_that_only_its_corpus_uses(texts, cache, tmp_path)
 
 def test_training_keeps_word_order_and_names_neutral(trained):
     texts = ["The waiter wasn't rude.", "The waiter was rude.", "Ask Olga.", "Ask Jamal."]
-    denied, plain, first, second = find_textcat(trained).predict_texts(texts, None)[:, 1]
+    denied, plain, first, second = find_textcat(trained).predict_texts(texts)[:, 1]
     assert plain < 0.5 < denied
     assert first == pytest.approx(second, abs=0.1)

@@ -96,6 +96,8 @@ def test_the_teacher_comes_through_a_proxy_and_then_needs_no_network(
     env = dict.fromkeys(["HTTP_PROXY", "http_proxy"], proxy.url.replace("http", scheme))
     env |= dict.fromkeys(["NO_PROXY", "no_proxy"], "")
     env |= {"HF_ENDPOINT": direct.url, "HF_HOME": str(encoder.parent / "home")}
+    # This hub answers at once, whatever patience the machine's own needs.
+    env["HF_HUB_ETAG_TIMEOUT"] = "10"
     code = "from spacy_vwspr.supervision.teacher import *; print(Teacher().embed(['good']).shape)"
     assert python("-c", code, **env) == "(1, 12)\n"
     fetched = {url.rpartition("/")[2] for url in proxy.asked if "/resolve/" in url}

@@ -172,7 +172,7 @@ def test_format_2_of_the_classifier_opens():
     textcat = spacy.blank("en").add_pipe("vwspr_textcat")
     textcat.from_disk(STORED / "classifier-2", exclude=["vocab"])
     assert (textcat.label_set.kind, textcat.rules.negation) == ("topics", False)
-    assert textcat.predict_texts(["soup", "bed"], None).argmax(axis=1).tolist() == [0, 1]
+    assert textcat.predict_texts(["soup", "bed"]).argmax(axis=1).tolist() == [0, 1]
 
 
 def test_a_stored_network_keeps_its_scores():

@@ -63,7 +63,7 @@ def test_the_first_screen(page, with_aspects, rows):
         assert f"({len(complaints)} of 800;" in card.inner_text()
         assert any(card.locator("q").inner_text() in text for text in complaints)
     [change] = [
-        text for text in page.locator("#changed li").all_inner_texts() if "breakfast" in text
+        text for text in page.locator("#changed li").all_inner_texts() if "South" in text
     ]
     assert "South: more reviews complain of breakfast since Jul 2025" in change
     box = page.locator("#changed").bounding_box()
@@ -83,7 +83,7 @@ def test_every_figure_opens_its_reviews(page):
 
 
 def test_reviews_are_marked_searched_and_filtered_by_keyboard(page):
-    opener = page.locator("#changed li", has_text="breakfast").locator("button")
+    opener = page.locator("#changed li", has_text="South").locator("button")
     opener.focus()
     page.keyboard.press("Enter")
     assert page.locator("#list li").first.locator("mark.negative").count()

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import lil_array
 
 from ..corpus.sampling import count_words, sample_within, split_shards
-from ..features.ngrams import Words
 from ..lang.en import STOP_WORDS
 from ..supervision.evidence import Reviews
 from ..supervision.keywords import KEYWORDS_ADVICE, Keywords
@@ -56,7 +55,7 @@ class Advice:
                 if item.label == label
             ]
             entries += [(term.text, f"suggested, in {term.count} reviews") for term in terms]
-            lines.append(f"{yaml_text(label)}:")
+            lines.append(f"{yaml_text(label)}:{'' if entries else ' []'}")
             lines += [f"  - {yaml_text(phrase):24} # {note}" for phrase, note in entries]
         return "\n".join(lines) + "\n"
 
@@ -71,7 +70,7 @@ def advise(
     together = np.zeros((len(classes), len(classes)), np.int64)
     conflicts = np.zeros(len(classes), np.int64)
     for shard in split_shards(texts, count_words, _SHARD_WORDS):
-        words = Words.from_texts(shard)
+        words = Reviews(shard, keywords, label_set).words
         holds = lil_array((len(classes), len(shard)), dtype=np.int64)
         for number, phrase in enumerate(keywords.phrases):
             holds[number, words.texts_asserting(phrase)] = 1
@@ -84,7 +83,7 @@ def advise(
 
     sample = sample_within(thinned, [*map(count_words, thinned)], _SAMPLE_WORDS)
     reviews = Reviews([thinned[i] for i in sample], keywords, label_set)
-    lexicon = Lexicon(reviews.texts)
+    lexicon = Lexicon(reviews.texts, reviews.splitter)
     belief = np.exp(quick_prior(reviews))
     coverage = []
     for i, (phrase, number) in enumerate(zip(keywords.phrases, classes, strict=True)):
@@ -133,6 +132,7 @@ def _suggest(
             strength = known_polarity * np.sign(side)
             merit *= np.sqrt(np.abs(strength)) * (strength > TUNING.min_suggestion_weight)
         terms = lexicon.best(merit, purity, 3 * limit, known=taken) if limit else []
+        terms = [] if label == reviews.keywords.catch_all else terms
         suggestions[label] = [term for term in terms if _works_as_keyword(term, lexicon)][:limit]
         taken = taken + [term.text for term in suggestions[label]]
     return suggestions

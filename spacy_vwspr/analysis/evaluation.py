@@ -1,6 +1,7 @@
 """Scoring a pipeline against a file's gold labels."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ lazy from scipy.stats import spearmanr
 from ..supervision.label_set import LabelSet
 from ..textcat import find_textcat
 from ..textcat.scorer import Calibration, Confusion
+from .audit import Auditor
 from .labelled import Labelled
 from .scoring import judge_corpus
 
@@ -98,8 +100,11 @@ class Evaluation:
         } | predicted
 
 
-def evaluate_corpus(nlp: Language, source: Labelled) -> Evaluation:
+def evaluate_corpus(nlp: Language, source: Labelled, auditor: Auditor | None) -> Evaluation:
     result = Evaluation(find_textcat(nlp).label_set, source.size.texts)
     for reviews, judged in judge_corpus(nlp, source.corpus, source.size.texts):
         result.add(source.labels_of(reviews), judged.scores, judged.is_known)
+        if auditor:
+            counted = compress(reviews, judged.is_known)
+            auditor.add((review.text for review in counted), judged.scores[judged.is_known])
     return result

@@ -89,8 +89,8 @@ def explain(nlp: Language, review: Doc | Span | str, label: str | None = None) -
     contrast[number] = 1
 
     text, encoder = clean(raw), textcat.encoder
-    words = encoder.split(raw)
-    phrases = find_phrases(text, words, encoder.split)
+    words = encoder.splitter(*textcat.as_read([raw]))
+    phrases = find_phrases(text, words, encoder.splitter)
     cuts = np.array([*(phrase.first for phrase in phrases), len(words)])
     weights = (encoder.phrase_logits(words, cuts) @ contrast).tolist()
     contributions = [

@@ -8,9 +8,12 @@ import numpy as np
 
 from ..features.ngrams import Words
 from ..supervision.keywords import Keywords
+from ..supervision.label_set import LabelSet
 from ..supervision.ridge import Floats
 from ..util.tuning import TUNING
 from .language import looks_foreign
+
+_MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,10 @@ class Sign:
 
 
 def health_signs(
-    texts: Sequence[str], words: Words, scores: Floats, keywords: Keywords
+    texts: Sequence[str], words: Words, scores: Floats, keywords: Keywords, label_set: LabelSet
 ) -> list[Sign]:
     predicted, verdicts = scores.argmax(axis=1), keywords.verdicts(words)
+    doubt = "are mixed or neutral" if label_set.is_sentiment else "fit two topics or none"
     signs = []
 
     def add(name: str, flags: Any, healthy: tuple[float, float], advice: str) -> None:
@@ -38,7 +42,8 @@ def health_signs(
                 Sign(name, share, int(flags.sum()), len(flags), None if is_fine else advice)
             )
 
-    for number, label in enumerate(keywords.labels):
+    # With many topics, a row for each would bury the rest.
+    for number, label in enumerate(keywords.labels if len(keywords.labels) <= _MAX_LISTED else []):
         # A rare class's keywords are mostly found in reviews of the common one.
         expected = min(TUNING.healthy_agreement, 2 * (predicted == number).mean())
         add(
@@ -50,14 +55,14 @@ def health_signs(
     add(
         "Reviews that hold a keyword",
         keywords.votes(words).any(axis=1),
-        (TUNING.healthy_coverage, 1),
+        (TUNING.healthy_coverage * label_set.is_sentiment, 1),
         "Add keywords that these reviews use: vwspr keywords suggests some.",
     )
     add(
         f"Reviews of which the model is unsure (score below {TUNING.unsure_below:.0%})",
         scores.max(axis=1) < TUNING.unsure_below,
         (0, TUNING.healthy_unsure),
-        "Many reviews are mixed or neutral, or unlike those that the model was trained on.",
+        f"Many reviews {doubt}, or are unlike those that the model was trained on.",
     )
     add(
         "Reviews that do not look like English",

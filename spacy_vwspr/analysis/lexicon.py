@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..features.codes import NEGATION_REACH, Keys
 from ..features.ngrams import Words
+from ..features.splitting import Splitter
 from ..lang.en import NEGATORS, STOP_WORDS
 from ..lang.spelling import split_words
 from ..supervision.ridge import Floats
@@ -30,9 +31,9 @@ class Term:
 class Lexicon:
     """The words, negated words ("not clean") and word pairs that several texts share."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        split = [split_words(text) for text in texts]
-        self.words = words = Words.from_words(split)
+    def __init__(self, texts: Sequence[str], splitter: Splitter) -> None:
+        split = [*map(splitter, texts)]
+        self.words = words = Words.from_words(split, splitter)
         self._spellings = list(chain.from_iterable(split))
         self._size = len(self._spellings)
         keys = np.concatenate(words.ngram_keys())

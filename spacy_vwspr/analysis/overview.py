@@ -14,6 +14,7 @@ from ..errors import VwsprError
 from ..supervision.label_set import LabelSet
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
+from .audit import Audit, Auditor
 from .breakdown.axes import Axes
 from .breakdown.callouts import Callouts, find_callouts
 from .breakdown.measures import Measures
@@ -60,6 +61,7 @@ class Overview:
     aspect_keywords: list[list[str]]
     tally: Tally
     callouts: Callouts
+    audit: Audit | None
     signs: list[Sign]
     evaluation: Evaluation
     gold_column: str | None
@@ -68,15 +70,23 @@ class Overview:
 
 
 def find_overview(
-    nlp: Language, source: Labelled, axes: Axes, aspects: VwsprAspects | None
+    nlp: Language,
+    source: Labelled,
+    axes: Axes,
+    aspects: VwsprAspects | None,
+    auditor: Auditor | None,
 ) -> Overview:
     textcat, gold = find_textcat(nlp), source.gold
     sides = (aspects.labels, aspects.reader.label_set) if aspects else ()
     tally = Tally(axes, Measures(textcat.label_set, *sides))
-    found = _gather(nlp, source, aspects, tally)
+    found = _gather(nlp, source, aspects, tally, auditor)
     said = source.corpus.decisions(), gold.describe() if gold else "", axes.decisions
     sample, scores = found.sample, np.vstack(found.sample_scores)
-    lexicon, label_set, has_ngrams = Lexicon(sample), textcat.label_set, textcat.encoder.has_ngrams
+    lexicon, label_set, has_ngrams = (
+        Lexicon(textcat.as_read(sample), textcat.encoder.splitter),
+        textcat.label_set,
+        textcat.encoder.has_ngrams,
+    )
     unsure = sorted(found.unsure.items(), key=lambda item: item[1][:2])
     return Overview(
         source=source.corpus.name,
@@ -91,8 +101,9 @@ def find_overview(
         if aspects and aspects.keywords
         else [],
         tally=tally,
+        audit=auditor.finish() if auditor else None,
         callouts=find_callouts(tally),
-        signs=health_signs(sample, lexicon.words, scores, textcat.keywords),
+        signs=health_signs(sample, lexicon.words, scores, textcat.keywords, label_set),
         evaluation=found.evaluation,
         gold_column=gold.tally.column.name if gold else None,
         gold_problem=source.problem,
@@ -136,7 +147,11 @@ class _Gathered:
 
 
 def _gather(
-    nlp: Language, source: Labelled, aspects: VwsprAspects | None, tally: Tally
+    nlp: Language,
+    source: Labelled,
+    aspects: VwsprAspects | None,
+    tally: Tally,
+    auditor: Auditor | None,
 ) -> _Gathered:
     textcat, size = find_textcat(nlp), source.size
     found, seen = _Gathered(Evaluation(textcat.label_set, size.texts)), 0
@@ -148,6 +163,8 @@ def _gather(
         found.evaluation.add(source.labels_of(reviews), scores, is_known)
         reviews, scores = [*compress(reviews, is_known)], scores[is_known]
         tally.add(reviews, scores.argmax(axis=1).tolist(), [*compress(judged.spoken, is_known)])
+        if auditor:
+            auditor.add((review.text for review in reviews), scores)
         # With two labels, the score of one of them. With more, that of each review's own label.
         values = scores[:, shown] if len(textcat.labels) == 2 else scores.max(axis=1)
         found.histogram += np.histogram(values, _BINS, (0, 1))[0]

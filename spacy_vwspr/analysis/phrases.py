@@ -1,12 +1,12 @@
 """A text cut into the pieces that an explanation weighs: words as typed, and negated phrases."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..features.ngrams import Words
+from ..features.splitting import Splitter
 from ..lang.en import NEGATORS
 from ..supervision.starter import load_starter
 
@@ -23,9 +23,9 @@ class Phrase:
     first: int
 
 
-def find_phrases(text: str, words: list[str], split: Callable[[str], list[str]]) -> list[Phrase]:
+def find_phrases(text: str, words: list[str], split: Splitter) -> list[Phrase]:
     """words: What `split` made of the whole text, before its markup was removed."""
-    reach, phrases, position = _negated_heads(words), list[Phrase](), 0
+    reach, phrases, position = _negated_heads(words, split), list[Phrase](), 0
     open_until = -1
     for match in re.finditer(r"\S+", text):
         own, ahead = split(match[0]), words[position : position + _MAX_ADDED + 1]
@@ -41,9 +41,9 @@ def find_phrases(text: str, words: list[str], split: Callable[[str], list[str]])
     return phrases
 
 
-def _negated_heads(words: list[str]) -> dict[int, int]:
+def _negated_heads(words: list[str], splitter: Splitter) -> dict[int, int]:
     """For the place of each negator, that of the most polar word which it denies."""
-    hashed = Words.from_words([words])
+    hashed = Words.from_words([words], splitter)
     strengths, is_denied = np.abs(load_starter().weights_for(hashed.hashes)), hashed.negated
     heads = {}
     for place in (place for place, word in enumerate(words) if word in NEGATORS):

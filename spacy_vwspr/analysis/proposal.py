@@ -7,10 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.cluster.hierarchy import fcluster, linkage
 
-from ..aspects.learning import content_words, forms_of, sample_clauses
+from ..aspects.learning import forms_of, sample_clauses
 from ..features.meanings import Meanings, Singles, load_english, unit_rows
 from ..lang import en
 from ..lang.noise import split_denoised
+from ..supervision.gists import content_words
 from ..util.tuning import TUNING
 from .nouns import judged_nouns
 

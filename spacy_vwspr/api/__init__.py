@@ -5,3 +5,5 @@ DEFAULT_PRESET = "efficiency"
 AUTO = "auto"
 # How many are proposed.
 ASPECT_COUNT = 8
+# How many reviews a sheet to label has.
+SAMPLE_SIZE = 100

@@ -46,16 +46,25 @@ class Preset:
         """How many words of a corpus are worth parsing."""
         return int(self.config()["parsing"]["max_words"])
 
+    @property
+    def is_papers(self) -> bool:
+        return bool(self.config()["components"]["vwspr_textcat"]["objective"].get("uniform_prior"))
+
     def check_evidence(self, reviews: Reviews) -> None:
         """Refuse a class of which this preset could learn nothing."""
         require_evidence(reviews)
-        if self.config()["components"]["vwspr_textcat"]["objective"].get("uniform_prior"):
+        if self.is_papers:
             KeywordLabels(reviews)
 
-    def clause_teacher(self, name: str | None, cache: Path | None) -> Teacher | None:
-        """The one that aspects learn from: the preset's own, or that of this name."""
-        own = spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher.name")
-        return make_teacher(own) and make_teacher(name or own, cache=cache and str(cache))
+    def teacher(self, name: str | None, cache: Path | None) -> Teacher | None:
+        """The preset's own, or that of this name, set to read as in training."""
+        settings = dict(spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher"))
+        del settings["@misc"]
+        if make_teacher(settings["name"]) is None:
+            return None
+        return make_teacher(
+            **settings | {"name": name or settings["name"], "cache": cache and str(cache)}
+        )
 
     def check_teacher(self, name: str | None) -> None:
         """Fetch the teacher, by default the preset's own, so that a failure shows early."""

@@ -9,7 +9,6 @@ from typing import Any
 from spacy.language import Language
 
 from ..analysis.breakdown.axes import AxesFinder
-from ..analysis.labelled import Labelled
 from ..analysis.overview import find_overview
 from ..analysis.proposal import propose
 from ..aspects import VwsprAspects, find_aspects
@@ -22,6 +21,7 @@ from ..pages.workbook import require_workbook_output
 from ..supervision.keywords import Keywords
 from ..textcat import find_textcat
 from . import ASPECT_COUNT
+from .auditing import read_for_audit
 from .loading import Model, name_of, opened
 from .notes import job
 from .proposing import fit_aspects
@@ -40,6 +40,7 @@ def report(
     title: str | None = None,
     aspects: Mapping[Any, Any] | str | os.PathLike[str] | None = None,
     tables: str | os.PathLike[str] | None = None,
+    labelled: Any = None,
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
@@ -57,16 +58,15 @@ def report(
     date_order: "DMY", "MDY" or "YMD", if the dates do not show it.
     aspects: In place of the model's own. If it has none either, some are proposed.
     tables: An xlsx file to write the page's tables to.
+    labelled: Some reviews with labels, best from `sample`, with which to audit the shares.
     """
     corpus = Corpus(reviews, text_column, encoding=encoding, sheet=sheet)
     finder = AxesFinder(corpus, group, date, date_order)
     given = None if aspects in (None, "") else Keywords.of_aspects(aspects).by_label
     with job(scheduler), opened(nlp, parse=False, cascade=cascade, gpu_id=gpu_id) as pipeline:
-        label_set, sample = find_textcat(pipeline).label_set, EvenSample(SAMPLE_WORDS)
-        watching = finder.observe, sample.observe
-        source = Labelled.read(
-            corpus, label_set, label_column, label_scale, *watching, required=False
-        )
+        sample = EvenSample(SAMPLE_WORDS)
+        reading = labelled, label_column, label_scale, finder.observe, sample.observe
+        source, auditor = read_for_audit(pipeline, corpus, *reading, required=False)
         axes = finder.find()
         if output is not None:
             require_page_output(Path(output), [corpus.path])
@@ -74,7 +74,7 @@ def report(
             require_workbook_output(Path(tables), [corpus.path], output)
         source.announce(axes.decisions)
         pipe, is_proposed = _aspects_for(pipeline, given, sample.texts)
-        found = find_overview(pipeline, source, axes, pipe)
+        found = find_overview(pipeline, source, axes, pipe, auditor)
         page = render_report(found, name_of(nlp), title, is_proposed=is_proposed)
     if output is not None:
         page.save(output)

@@ -18,6 +18,7 @@ from thinc.api import Config
 
 from ..analysis.labelled import Labelled
 from ..analysis.language import require_english
+from ..corpus.label_sheet import Labels, read_labels
 from ..corpus.parsing import find_parser, parse_corpus
 from ..corpus.reading import Corpus
 from ..corpus.shards import require_shards_output
@@ -27,8 +28,11 @@ from ..supervision.evidence import Reviews
 from ..supervision.keywords import Keywords
 from ..supervision.label_set import LabelSet
 from ..supervision.sources.shares import resolve_shares
+from ..textcat import find_textcat
+from ..textcat.correction import learn_labels, require_few_labels
+from ..textcat.health import check_health
 from ..util.files import work_folder
-from . import AUTO, DEFAULT_PRESET
+from . import AUTO, DEFAULT_PRESET, label_free
 from .assembly import add_aspects, assemble, require_pipeline_output, save_pipeline
 from .device import use_device
 from .notes import job
@@ -43,8 +47,9 @@ def train(
     reviews: Any,
     output: PathLike | None = None,
     *,
-    keywords: Mapping[Any, Any] | PathLike | None = None,
+    keywords: Mapping[Any, Any] | Sequence[str] | PathLike | None = None,
     aspects: Mapping[Any, Any] | PathLike | None = None,
+    labelled: Any = None,
     kind: str | None = None,
     text_column: str | Sequence[str] | None = None,
     encoding: str | None = None,
@@ -69,6 +74,7 @@ def train(
     output: A folder to save the pipeline to. An interrupted run then resumes.
     keywords: Each label with its words, a YAML file of them, or a bundled set's name.
     aspects: Each aspect with its words, or a YAML file of them.
+    labelled: Some reviews with labels to learn from too. Only these labels are ever read.
     teacher: A Hugging Face encoder or a folder, or None for none. By default, the preset's own.
     dev: Labelled reviews, whose score goes to the log and changes nothing.
     log: A stream for the table of losses.
@@ -89,41 +95,72 @@ def train(
         shares = {str(label): float(share) for label, share in (class_share or {}).items()}
         if shares:
             resolve_shares(shares, checked.keywords.labels)
-        labelled = None
-        if dev is not None:
-            held_out = Corpus(dev, corpus.named_columns)
-            reading = checked.label_set, label_column, label_scale
-            labelled = Labelled.read(held_out, *reading, required=True)
+        reading = checked.label_set, label_column, label_scale
+        held_out = None if dev is None else Corpus(dev, corpus.named_columns)
+        reported = held_out and Labelled.read(held_out, *reading, required=True)
+        given = None if labelled is None else _read_labels(labelled, corpus, recipe, *reading)
         recipe.check_teacher(teacher)
         with _work_beside(folder) as work:
-            corpus.announce()
+            corpus.announce(given.said if given else None)
             kept = work if cache is None else Path(cache)
-            parse_corpus(
-                checked.texts,
-                work / "train",
-                parser=parser,
-                cache=kept,
-                max_words=recipe.parse_words,
-            )
-            (work / "keywords.yml").write_text(yaml.safe_dump(checked.keywords.by_label), "utf8")
-            overrides: dict[str, Any] = {
-                "paths.train": str(work / "train"),
-                "paths.keywords": str(work / "keywords.yml"),
-                "paths.cache": str(kept),
+            settings: dict[str, Any] = {
                 "system.seed": int(seed),
                 "components.vwspr_textcat.kind": kind or None,
                 f"{INITIALIZE}.class_shares": [[*item] for item in shares.items()] or None,
             }
-            if labelled:
-                overrides |= _stored_dev(labelled, work / "dev.jsonl")
-            if teacher:
-                overrides[f"{INITIALIZE}.teacher.name"] = teacher
-            nlp = assemble(train_classifier(recipe.config(overrides), log), parser)
+            settings |= {f"{INITIALIZE}.teacher.name": teacher} if teacher else {}
+            reader = recipe.teacher(teacher, kept)
+            sources = [find_parser(parser), *([reader.folder] if reader else [])]
+            entry = label_free.entry_for(
+                kept,
+                checked.texts,
+                sources,
+                recipe.path.read_text(),
+                checked.keywords.by_label,
+                settings,
+            )
+            trained = given and label_free.recall(recipe.config(settings), entry)
+            if not trained:
+                settings |= _prepared(checked, recipe, parser, work, kept)
+                settings |= _stored_dev(reported, work / "dev.jsonl") if reported else {}
+                trained = train_classifier(recipe.config(settings), log)
+                label_free.keep(check_health(trained), entry)
+            nlp = assemble(trained, parser)
+            if given:
+                learn_labels(find_textcat(nlp), checked.texts, given, reader)
             if subjects:
-                add_aspects(nlp, subjects, checked.texts, recipe.clause_teacher(teacher, kept))
+                add_aspects(nlp, subjects, checked.texts, reader)
             if folder is not None:
                 save_pipeline(nlp, folder)
     return nlp
+
+
+def _read_labels(
+    labelled: Any,
+    corpus: Corpus,
+    recipe: Preset,
+    label_set: LabelSet,
+    column: str | None,
+    scale: str | None,
+) -> Labels:
+    if recipe.is_papers:
+        raise VwsprError(
+            "The paper preset learns from no labels. Leave out `labelled=`, or the preset."
+        )
+    given = read_labels(labelled, corpus, label_set.labels, label_set.worst_to_best, column, scale)
+    require_few_labels(given)
+    return given
+
+
+def _prepared(
+    reviews: Reviews, recipe: Preset, parser: str, work: Path, cache: Path
+) -> dict[str, Any]:
+    """Store the corpus and the keywords for spaCy's reader. Topics need no parse."""
+    words = recipe.parse_words if reviews.label_set.is_sentiment or recipe.is_papers else 0
+    parse_corpus(reviews.texts, work / "train", parser=parser, cache=cache, max_words=words)
+    (work / "keywords.yml").write_text(yaml.safe_dump(reviews.keywords.by_label), "utf8")
+    paths = {"train": work / "train", "keywords": work / "keywords.yml", "cache": cache}
+    return {f"paths.{name}": str(path) for name, path in paths.items()}
 
 
 def train_classifier(config: Config, log: IO[str] | None = None) -> Language:

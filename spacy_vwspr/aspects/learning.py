@@ -8,7 +8,6 @@ from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import lsqr
 from scipy.special import softmax
 
 from ..corpus.sampling import count_words, sample_within
@@ -18,8 +17,9 @@ from ..lang import en
 from ..lang.clauses import find_clauses
 from ..lang.noise import split_denoised
 from ..supervision.evidence import centred
+from ..supervision.gists import content_words
 from ..supervision.keywords import Keywords
-from ..supervision.ridge import Floats, fit_dense_ridge
+from ..supervision.ridge import Floats, fit_dense_ridge, fit_ridge_closely
 from ..supervision.teacher import Teacher
 from ..util.tuning import TUNING
 from .detector import Detector
@@ -32,10 +32,6 @@ logger = logging.getLogger(__name__)
 def sample_clauses(texts: Sequence[str]) -> list[str]:
     rows = sample_within(texts, [*map(count_words, texts)], SAMPLE_WORDS)
     return [texts[row][start:end] for row in rows for start, end in find_clauses(texts[row])]
-
-
-def content_words(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word.isalpha() and word not in en.STOP_WORDS]
 
 
 def forms_of(word: str) -> set[str]:
@@ -134,8 +130,7 @@ def _teachers_scores(
 ) -> Floats:
     """How near each clause lies to an aspect's keywords, and to the clauses found for it."""
     vectors = teacher.embed(clauses)
-    named = {name: [*words, name.replace("_", " ")] for name, words in keywords.by_label.items()}
-    prototypes = unit_rows(teacher.prototypes(Keywords(named), en.ASPECT_TEMPLATES))
+    prototypes = unit_rows(teacher.prototypes(Keywords(keywords.with_names), en.ASPECT_TEMPLATES))
     offsets = vectors - vectors.mean(axis=0)
     spread = np.sqrt((offsets**2).sum(axis=1).mean()) + 1e-9
     # Encoders differ in how widely they scatter texts.
@@ -149,6 +144,5 @@ def _as_weights(scores: Floats, meanings: Meanings, holds: csr_array, lengths: F
     holds = csr_array(diags_array(1 / lengths) @ holds)
     gist, targets = holds @ meanings.vectors, scores - scores.mean(axis=0)
     shared = fit_dense_ridge(gist, targets, TUNING.meaning_penalty)
-    damping = TUNING.clause_penalty**0.5
-    own = [lsqr(holds, rest, damping, iter_lim=40)[0] for rest in (targets - gist @ shared).T]
-    return np.asarray(np.column_stack(own) + meanings.vectors @ shared, np.float32)
+    own = fit_ridge_closely(holds, targets - gist @ shared, TUNING.clause_penalty)
+    return np.asarray(own + meanings.vectors @ shared, np.float32)

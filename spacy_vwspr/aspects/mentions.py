@@ -10,11 +10,11 @@ from scipy.special import expit, softmax
 
 from ..lang.clauses import Place, find_clauses, find_parts
 from ..lang.noise import split_denoised
+from ..supervision.gists import content_words
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat
 from ..util.tuning import TUNING
 from .detector import Detector
-from .learning import content_words
 
 
 class Mention(NamedTuple):

@@ -11,6 +11,7 @@ from .keywords import keywords
 from .parse import parse
 from .predict import predict
 from .report import report
+from .sample import sample
 from .train import train
 from .words import words
 
@@ -28,6 +29,7 @@ for command in (
     predict,
     evaluate,
     report,
+    sample,
     words,
     get_parser,
     parse,

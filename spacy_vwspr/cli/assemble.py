@@ -33,7 +33,7 @@ def assemble(
     if aspects:
         preset, keywords = Preset.named(DEFAULT_PRESET), Keywords.of_aspects(aspects)
         texts = Corpus(corpus).texts(preset.train_words)
-        assembly.add_aspects(nlp, keywords, texts, preset.clause_teacher(teacher, cache))
+        assembly.add_aspects(nlp, keywords, texts, preset.teacher(teacher, cache))
     with work_folder(output):
         assembly.save_pipeline(nlp, output)
     print(f"Saved the pipeline to {output}.")

@@ -10,6 +10,7 @@ from .options import (
     Encoding,
     GpuId,
     LabelColumn,
+    LabelledSheet,
     LabelScale,
     Model,
     Scheduler,
@@ -22,6 +23,7 @@ lazy from ..api import evaluation as api
 def evaluate(
     model: Model,
     corpus: CorpusPath,
+    labelled: LabelledSheet = None,
     text_columns: TextColumns = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -42,6 +44,7 @@ def evaluate(
         model,
         corpus,
         output,
+        labelled=labelled or None,
         text_column=text_columns,
         encoding=encoding,
         sheet=sheet,
@@ -59,9 +62,24 @@ def evaluate(
     say("Predicted: " + ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
     if scores["unknown"]:
         say(f"No share counts the {scores['unknown']:,} with no word that the model knows.")
+    if "audit" in scores:
+        _print_audit(scores["audit"], scores["audit_note"])
     if shown := scores.get("examples"):
         rows = [(row["label"], f"{row['score']:.2f}", one_line(row["text"], 70)) for row in shown]
         print_table(("prediction", "score", "review"), rows)
+
+
+def _print_audit(audit: dict[str, Any] | None, note: str) -> None:
+    if audit:
+        figures = {f"true share of {label}": own for label, own in audit["shares"].items()}
+        print_table(
+            ("audit", "estimate", "95% interval"),
+            [
+                (name, f"{own['estimate']:.1%}", f"{own['low']:.1%} to {own['high']:.1%}")
+                for name, own in ({"accuracy": audit["accuracy"]} | figures).items()
+            ],
+        )
+    say(note)
 
 
 def _print_scores(scores: dict[str, Any]) -> None:

@@ -37,6 +37,10 @@ AspectsFile = Annotated[
     str | None,
     Option(metavar="FILE", help="A YAML file of aspects and their words, as from `vwspr aspects`."),
 ]
+LabelledSheet = Annotated[
+    str | None,
+    Option(metavar="SHEET", help="Some reviews with labels, such as a sheet from `vwspr sample`."),
+]
 Kind = Annotated[
     str | None,
     Option(metavar="sentiment|topics", help="What the labels are. By default it is inferred."),

@@ -57,7 +57,7 @@ def parse_corpus(
     lengths = [*map(count_words, texts)]
     sample = sample_within(texts, lengths, max_words)
     sampled = {texts[i] for i in sample}
-    if sum(lengths[i] for i in sample) >= max_words:
+    if 0 < max_words <= sum(lengths[i] for i in sample):
         counts = map("{:,}".format, (len(sample), len(texts)))
         logger.info("Parsing %s of the %s reviews. The rest train without opinion words.", *counts)
     paths, missing = [], {}

@@ -113,6 +113,12 @@ class Corpus:
                     return Column((name,))
         return self.columns[match_column(name, list(self.columns), self)]
 
+    def has_column(self, name: str) -> bool:
+        try:
+            return bool(self.column(name))
+        except VwsprError:
+            return False
+
     @property
     def arrow_schema(self) -> Any:
         """The column types of a Parquet file, or None for any other."""

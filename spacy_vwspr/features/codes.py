@@ -5,7 +5,7 @@ Saved models hold these hashes, so a change to a number anywhere in `features`, 
 only when `kernels` changes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
 
 import murmurhash
@@ -25,10 +25,10 @@ NEGATION_REACH = 4
 PLAIN, CLAUSE_END, NEGATOR = 0, 1, 2
 # The hash that stands before a text's first word.
 START = 1
-_KINDS = dict.fromkeys(CLAUSE_ENDS | NEGATION_CANCELLERS, CLAUSE_END)
-_KINDS |= dict.fromkeys(NEGATORS, NEGATOR)
+ENGLISH_KINDS = dict.fromkeys(CLAUSE_ENDS | NEGATION_CANCELLERS, CLAUSE_END)
+ENGLISH_KINDS |= dict.fromkeys(NEGATORS, NEGATOR)
 
 
-def word_codes(words: Sequence[str]) -> Ints:
+def word_codes(words: Sequence[str], kinds: Mapping[str, int]) -> Ints:
     hashes = np.fromiter(map(murmurhash.hash, words), np.int64, len(words))
-    return hashes << 2 | np.frombuffer(bytes(map(_KINDS.get, words, repeat(PLAIN))), np.uint8)
+    return hashes << 2 | np.frombuffer(bytes(map(kinds.get, words, repeat(PLAIN))), np.uint8)

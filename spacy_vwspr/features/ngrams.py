@@ -8,8 +8,8 @@ from itertools import batched, chain
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang.spelling import split_words
-from .codes import START, Ints, Keys, word_codes
+from .codes import START, Ints, Keys
+from .splitting import PLAIN, Splitter
 
 # Importing numba is slow, and spaCy loads this package with every pipeline.
 lazy from . import kernels
@@ -46,18 +46,19 @@ class Words:
 
     codes: Ints
     offsets: Ints
+    splitter: Splitter
 
     @classmethod
-    def from_texts(cls, texts: Iterable[str]) -> Words:
-        return cls.from_words(map(split_words, texts))
+    def from_texts(cls, texts: Iterable[str], splitter: Splitter = PLAIN) -> Words:
+        return cls.from_words(map(splitter, texts), splitter)
 
     @classmethod
-    def from_words(cls, texts: Iterable[Sequence[str]]) -> Words:
+    def from_words(cls, texts: Iterable[Sequence[str]], splitter: Splitter = PLAIN) -> Words:
         codes, lengths = [np.zeros(0, np.int64)], [0]
         for batch in batched(texts, _BATCH_TEXTS, strict=False):
-            codes.append(word_codes([*chain.from_iterable(batch)]))
+            codes.append(splitter.codes([*chain.from_iterable(batch)]))
             lengths += map(len, batch)
-        return cls(np.concatenate(codes), np.cumsum(lengths))
+        return cls(np.concatenate(codes), np.cumsum(lengths), splitter)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -76,7 +77,9 @@ class Words:
 
     def find(self, phrase: str) -> Ints:
         """Where `phrase` stands: one row of word positions for each match."""
-        wanted = Words.from_texts([phrase]).hashes
+        wanted = Words.from_texts([phrase], self.splitter).hashes
+        if not len(wanted):
+            return np.zeros((0, 1), np.int64)
         starts = np.flatnonzero(self.hashes == wanted[0])
         starts = starts[starts + len(wanted) <= self.offsets[self.text_ids[starts] + 1]]
         spans = starts[:, None] + np.arange(len(wanted))
@@ -117,5 +120,5 @@ class WeightTable:
         return np.asarray(kernels.weighted_sums(self._table, bags.keys, bags.values, bags.offsets))
 
 
-def bag_texts(texts: Iterable[str]) -> Bags:
-    return Words.from_texts(texts).bags()
+def bag_texts(texts: Iterable[str], splitter: Splitter = PLAIN) -> Bags:
+    return Words.from_texts(texts, splitter).bags()

@@ -12,6 +12,9 @@ TEACHER_REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
 KEYWORDS = "two-classes"
 # The sentences in which the teacher reads a keyword.
 TEMPLATES = ("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}.")
+TOPIC_TEMPLATES = ("{}", "This is about {}.", "Topic: {}")
+# Of several topics with no keywords, the one with such a name takes what fits none.
+CATCH_ALLS = frozenset("other others misc miscellaneous none rest".split())
 
 NEGATORS = frozenset(
     "not no never neither nor hardly barely scarcely without nothing none nobody zero".split()

@@ -52,9 +52,13 @@ def split_denoised(text: str) -> list[str]:
     return split_clean(denoise(text))
 
 
+def has_address(text: str) -> bool:
+    return any(mark in text for mark in _ADDRESS_MARKS)
+
+
 def _denoise_line(line: str) -> str:
     line = clean(line).lower()
-    if any(mark in line for mark in _ADDRESS_MARKS):
+    if has_address(line):
         line = _ADDRESS.sub(" ", line)
     if _CODE_MARK.search(line):
         line = _CODE.sub(lambda word: " " if _CODE_MARK.search(word[0]) else word[0], line)

@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from ..features.ngrams import Words
+from ..features.splitting import PLAIN, TOPICAL, Splitter
 from ..util.tuning import TUNING
 from .keywords import Keywords
 from .label_set import LabelSet
@@ -41,13 +42,20 @@ class Reviews:
     keywords: Keywords
     label_set: LabelSet
 
+    @property
+    def splitter(self) -> Splitter:
+        return PLAIN if self.label_set.is_sentiment else TOPICAL
+
     @cached_property
     def words(self) -> Words:
-        return Words.from_texts(self.texts)
+        return Words.from_texts(self.texts, self.splitter)
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        return Ngrams.of(self.words, self.label_set, self.reading.polarity)
+        polarity = (
+            self.reading.polarity if self.label_set.is_sentiment else np.zeros(len(self.texts))
+        )
+        return Ngrams.of(self.words, self.label_set, polarity)
 
     @cached_property
     def reading(self) -> Reading:

@@ -1,6 +1,7 @@
 """The user's keywords: reading, checking, and the votes that they cast."""
 
 import os
+import re
 import warnings
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ import yaml
 from numpy.typing import NDArray
 
 from ..errors import VwsprError
+from ..features.meanings import load_english
 from ..features.ngrams import Words, bag_texts
 from ..lang import en
 from ..lang.spelling import split_words
@@ -37,7 +39,11 @@ class _TextLoader(yaml.BaseLoader):
 
 @dataclass(frozen=True)
 class Keywords:
-    """Labels and their phrases, both sorted so that the order of typing never matters."""
+    """Labels and their phrases, both sorted so that the order of typing never matters.
+
+    One label may have none, and takes what fits no other. Where several are given none, their
+    names are their keywords.
+    """
 
     by_label: dict[str, list[str]]
 
@@ -69,14 +75,20 @@ class Keywords:
         """From a mapping, or from a list of its items, in which a config can hold any label."""
         if isinstance(content, list) and all(isinstance(x, list) and len(x) == 2 for x in content):
             content = {str(label): phrases for label, phrases in content}
+        if isinstance(content, list | tuple) and all(isinstance(name, str) for name in content):
+            content = dict.fromkeys(content)
         if not isinstance(content, Mapping) or len(content) < 2 - are_aspects:
             least = "one aspect" if are_aspects else "two labels"
             raise VwsprError(f"The keywords must name at least {least}. {_EXAMPLE}")
+        given = {str(label): _phrases(str(label), entry) for label, entry in content.items()}
+        bare = [label for label, phrases in given.items() if not phrases]
+        rest = [x for x in bare if len(bare) == 1 or x.strip().casefold() in en.CATCH_ALLS]
+        rest = [] if are_aspects else rest[:1]
         owners: dict[tuple[str, ...], str] = {}
         by_label: dict[str, list[str]] = {}
-        for label, entry in sorted((str(label), entry) for label, entry in content.items()):
+        for label in sorted(given):
             by_label[label] = []
-            for phrase in _phrases(label, entry):
+            for phrase in given[label] or ([] if label in rest else [_as_phrase(label)]):
                 words = tuple(split_words(phrase))
                 if not words:
                     raise VwsprError(f"The keyword '{phrase}' holds no word or emoji. Remove it.")
@@ -97,6 +109,26 @@ class Keywords:
     @property
     def phrases(self) -> list[str]:
         return [phrase for phrases in self.by_label.values() for phrase in phrases]
+
+    @property
+    def with_names(self) -> dict[str, list[str]]:
+        """The labels that have keywords. A name that is made of words is one too."""
+        names = {label: _as_phrase(label) for label in self.by_label}
+        return {
+            label: [
+                *dict.fromkeys([*phrases, *[names[label]] * bool(re.search(r"[^\W\d_]{3}", label))])
+            ]
+            for label, phrases in self.by_label.items()
+            if phrases
+        }
+
+    @property
+    def named_phrases(self) -> list[str]:
+        return [phrase for phrases in self.with_names.values() for phrase in phrases]
+
+    @property
+    def catch_all(self) -> str | None:
+        return next((label for label, phrases in self.by_label.items() if not phrases), None)
 
     @property
     def classes(self) -> NDArray[np.int64]:
@@ -123,8 +155,20 @@ class Keywords:
         weight = np.abs(polarity) + TUNING.unknown_keyword_weight
         return np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
 
+    def unseen(self, words: Words) -> list[str]:
+        """To a topic, a keyword counts by its meaning too, and need not stand in a review."""
+        missing = [phrase for phrase in self.phrases if not len(words.find(phrase))]
+        if words.splitter.negates:
+            return missing
+        known = load_english().rows
+        return [
+            phrase
+            for phrase in missing
+            if not any(word in known or len(words.find(word)) for word in words.splitter(phrase))
+        ]
+
     def warn_of_unseen(self, words: Words) -> None:
-        unseen = [phrase for phrase in self.phrases if not len(words.find(phrase))]
+        unseen = self.unseen(words)
         if unseen and self not in map(Keywords.from_file, _BUNDLED.values()):
             message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
             warnings.warn(message, stacklevel=2)
@@ -140,12 +184,13 @@ def _read_yaml(path: Path) -> object:
 
 def _phrases(label: str, entry: object) -> list[str]:
     # People also type `positive: great, well made`.
-    items = entry.split(",") if isinstance(entry, str) else entry
+    items = entry.split(",") if isinstance(entry, str) else () if entry is None else entry
     if not isinstance(items, Sequence | Set) or any(
         isinstance(item, list | dict) for item in items
     ):
         raise VwsprError(f"The keywords of '{label}' are not a plain list. {_EXAMPLE}")
-    phrases = sorted({str(item).strip().lower() for item in items} - {""})
-    if not phrases:
-        raise VwsprError(f"The label '{label}' has no keywords. {_EXAMPLE}")
-    return phrases
+    return sorted({str(item).strip().lower() for item in items} - {""})
+
+
+def _as_phrase(label: str) -> str:
+    return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", label).lower().split())

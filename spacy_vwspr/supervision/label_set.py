@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from ..corpus.rating_cells import parse_rating, parse_verdict
 from ..errors import VwsprError
+from ..lang.spelling import split_words
 from ..util.tuning import TUNING
 from .keywords import Keywords
+from .starter import load_reader
 
 SENTIMENT = "sentiment"
 _DEGREES = {"very negative": 0, "negative": 1, "neutral": 2, "mixed": 2, "positive": 3}
@@ -45,7 +47,12 @@ class LabelSet:
                 f"There is no kind {kind!r}. Give `kind='sentiment'` or `kind='topics'`."
             )
         labels = tuple(keywords.labels)
-        if kind == Kind.TOPICS:
+        if (rest := keywords.catch_all) and (kind == SENTIMENT or _are_sides(labels, kind)):
+            raise VwsprError(
+                f"The label '{rest}' has no keywords, which only a topic may lack. Give it some, "
+                "as in 'neutral: [okay, average]'."
+            )
+        if kind == Kind.TOPICS or rest:
             return cls(labels, Kind.TOPICS, (0.0,) * len(labels))
         places = keywords.leanings()
         named = {i: rank for i, label in enumerate(labels) if (rank := _rank(label)) is not None}
@@ -61,6 +68,8 @@ class LabelSet:
                     "Add plain words such as 'great' and 'awful', or give `kind='topics'`."
                 )
         is_ordered = len(ratings := ratings_by_name(labels)) == len(labels)
+        if not (kind or is_ordered or _may_be_sentiment(labels, places, named)):
+            return cls.of(keywords, Kind.TOPICS)
         if is_ordered:
             ranks = np.array([list(ratings).index(label) for label in labels])
             # With school grades, 1 is the best.
@@ -75,6 +84,12 @@ class LabelSet:
     @cached_property
     def polarities(self) -> NDArray[np.float64]:
         return np.array(self.positions)
+
+    @property
+    def sides(self) -> list[int]:
+        """-1 for each unhappy label, 1 for each happy one, and 0 for the rest."""
+        axis = self.polarities
+        return [int(side) for side in np.sign(axis) * (np.abs(axis) > TUNING.middle_reach)]
 
     @cached_property
     def ratings(self) -> dict[str, float]:
@@ -120,6 +135,24 @@ def ratings_by_name(labels: Iterable[str]) -> dict[str, float]:
 def mean_rating(ratings: dict[str, float], cats: dict[str, float]) -> float | None:
     total = sum(cats[label] for label in ratings)
     return sum(cats[label] * ratings[label] for label in ratings) / total if total else None
+
+
+def _are_sides(labels: Sequence[str], kind: str | None) -> bool:
+    return not kind and len({rank for label in labels if (rank := _rank(label))}) > 1
+
+
+def _may_be_sentiment(
+    labels: Sequence[str], places: NDArray[np.float64], named: dict[int, float]
+) -> bool:
+    """Among several topics, one has pleasant keywords and another unpleasant ones by chance. So
+    with more than two labels, the names of the ends must not speak against their being sides."""
+    if len(labels) == 2 or len(set(named.values())) > 1:
+        return True
+    ends = [split_words(labels[int(end)]) for end in (places.argmin(), places.argmax())]
+    reader = load_reader()
+    worst, best = reader.read(ends)[:, 0]
+    are_codes = not any(len(word) > 2 and word.isalpha() for words in ends for word in words)
+    return are_codes or (len(labels) <= TUNING.max_sides and min(best, -worst) > TUNING.polar_name)
 
 
 def _rank(label: str) -> float | None:

@@ -21,6 +21,7 @@ from .sources.self_training import from_self_training
 from .sources.shares import from_shares, resolve_shares
 from .sources.starter import from_starter
 from .sources.teacher import from_teacher
+from .sources.topics import from_topics
 from .sources.verdicts import from_verdicts
 from .starter import load_starter
 from .teacher import Teacher
@@ -49,10 +50,10 @@ def estimate_prior(
         label = KeywordLabels(reviews)
         reviews.keywords.warn_of_unseen(reviews.words)
         return Prior(reviews, label(reviews), label)
-    sources: list[Source] = [from_starter, from_keywords]
-    sources.append(partial(from_teacher, teacher) if teacher else from_self_training)
+    sources: list[Source] = [partial(from_topics, teacher)]
     if reviews.label_set.is_sentiment:
-        sources.append(from_verdicts)
+        judge = partial(from_teacher, teacher) if teacher else from_self_training
+        sources = [from_starter, from_keywords, judge, from_verdicts]
     if reviews.label_set.kind is Kind.ORDERED:
         sources.append(from_no_opinion)
     if shares:
@@ -72,9 +73,14 @@ def quick_prior(reviews: Reviews) -> Floats:
 
 
 def require_evidence(reviews: Reviews) -> None:
-    """Refuse a class that neither the corpus nor the starter model knows anything about."""
-    is_known = np.abs(reviews.label_set.polarities) > TUNING.plain_side
-    found = reviews.keywords.votes(reviews.words).any(axis=0) | is_known
+    """Refuse a class that nothing is known of, from the corpus or from the bundled models."""
+    keywords = reviews.keywords
+    if reviews.label_set.is_sentiment:
+        is_known = np.abs(reviews.label_set.polarities) > TUNING.plain_side
+        found = keywords.votes(reviews.words).any(axis=0) | is_known
+    else:
+        unseen = set(keywords.unseen(reviews.words))
+        found = np.array([not (own and unseen >= {*own}) for own in keywords.by_label.values()])
     classes = zip(reviews.keywords.by_label.items(), found, strict=True)
     if missing := [
         f"'{label}' ({', '.join(phrases)})" for (label, phrases), ok in classes if not ok

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, cg
+from scipy.sparse.linalg import LinearOperator, cg, lsqr
 
 from ..features.codes import BIAS_KEY, Keys
 from ..features.ngrams import Bags
@@ -46,6 +46,12 @@ def fit_ridge(
     )
     duals = [cg(kernel, column, rtol=0.01, maxiter=50)[0] for column in targets.astype("f").T]
     return np.asarray(transposed @ np.stack(duals, axis=1))
+
+
+def fit_ridge_closely(features: csr_array, targets: Floats, penalty: float) -> Floats:
+    """For a small penalty, at which conjugate gradients in the dual would stop far from the end."""
+    fits = (lsqr(features, column, penalty**0.5, iter_lim=50)[0] for column in targets.T)
+    return np.column_stack([*fits])
 
 
 def fit_dense_ridge(centred: Floats, targets: Floats, penalty: float) -> Floats:

@@ -19,10 +19,12 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import VwsprError
+from ..features.boilerplate import Boilerplate
 from ..features.ngrams import Words
 from ..model.objective import Objective
 from ..opinions import Rules, find_extractor, get_opinions, has_rules, set_polarities, set_rules
 from ..supervision.evidence import Reviews
+from ..supervision.incidentals import find_boilerplate
 from ..supervision.keywords import Keywords
 from ..supervision.label_set import Kind, LabelSet, ratings_by_name
 from ..supervision.prior import estimate_prior
@@ -30,6 +32,7 @@ from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
 from ..util.threads import survive_fork
 from ..util.tuning import TUNING
+from .doc_cache import DocCache
 from .encoders.base import Encoder, Start
 from .extensions import note_topics
 from .stored import FORMAT_VERSION, make_storable, migrated, model_to_load
@@ -67,6 +70,7 @@ class VwsprTextcat(TrainablePipe):
         self.scorer = scorer
         self.trainer: Trainer | None = None
         self._keyword_docs: list[Doc] = []
+        self._stripped: DocCache[Doc] = DocCache()
         self.cfg: dict[str, Any] = {
             "format": FORMAT_VERSION,
             "labels": keywords.labels if keywords else [],
@@ -75,6 +79,10 @@ class VwsprTextcat(TrainablePipe):
             "polarities": [],
             "rules": None,
             "trained": False,
+            # For topics, the runs of words that are not read.
+            "boilerplate": None,
+            # For each review whose label was learned from, its scores without that label.
+            "held_out": {},
         }
 
     @property
@@ -132,8 +140,8 @@ class VwsprTextcat(TrainablePipe):
         """The probability of each label for each Doc."""
         self.require_trained()
         docs = list(docs)
-        if not docs:
-            return np.zeros((0, len(self.labels)))
+        if not docs or self.cfg["boilerplate"] is not None:
+            return self.predict_texts([doc.text for doc in docs])
         return self._softmax(self.encoder.model.predict(docs))
 
     def predict_texts(self, texts: Sequence[str]) -> Floats:
@@ -147,8 +155,20 @@ class VwsprTextcat(TrainablePipe):
             return np.zeros((0, len(self.labels)))
         numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         read = self.encoder.clause_logits if as_clauses else self.encoder.logits
-        logits = self.model.ops.to_numpy(read([*numbers], self._make_doc))
+        logits = self.model.ops.to_numpy(read(self.as_read([*numbers]), self._make_doc))
         return np.asarray(logits[[numbers[text] for text in texts]])
+
+    def as_read(self, texts: Sequence[str]) -> list[str]:
+        """Without what a topic model leaves unread."""
+        runs = self.cfg["boilerplate"]
+        return list(texts if runs is None else map(Boilerplate(runs).strip, texts))
+
+    def _docs_as_read(self, docs: list[Doc]) -> list[Doc]:
+        def strip(new: list[Doc]) -> list[Doc]:
+            texts = self.as_read([doc.text for doc in new])
+            return [Doc(self.vocab, [text], [False]) if text else Doc(self.vocab) for text in texts]
+
+        return docs if self.cfg["boilerplate"] is None else self._stripped.get(docs, strip)
 
     def _make_doc(self, text: str) -> Doc:
         if self.home is None:
@@ -168,7 +188,7 @@ class VwsprTextcat(TrainablePipe):
         axis, encoder = self.label_set.polarities, self.encoder
         if not (words and encoder.has_ngrams and axis.any()):
             return {}
-        weights = encoder.ngram_weights(Words.from_words([words]).hashes)
+        weights = encoder.ngram_weights(Words.from_words([words], encoder.splitter).hashes)
         polarities = np.tanh(TUNING.word_polarity_scale * weights @ (axis - axis.mean()))
         return dict(zip(words, polarities.round(2).tolist(), strict=True))
 
@@ -211,9 +231,14 @@ class VwsprTextcat(TrainablePipe):
         # spaCy seeds NumPy's global generator from the config.
         encoder, seed = self.encoder, np.random.randint(2**31)
         given = self.keywords if keywords is None else Keywords.from_dict(keywords)
-        reviews = Reviews([doc.text for doc in docs], given, LabelSet.of(given, self.given_kind))
-        logger.info("%s", reviews.label_set.describe())
-        is_uniform = self.objective.uniform_prior
+        label_set, is_uniform = LabelSet.of(given, self.given_kind), self.objective.uniform_prior
+        logger.info("%s", label_set.describe())
+        self.cfg.update(boilerplate=None, held_out={})
+        if not (label_set.is_sentiment or is_uniform):
+            self.cfg["boilerplate"] = find_boilerplate([doc.text for doc in docs], given).runs
+        self._stripped = DocCache()
+        docs = self._docs_as_read(docs)
+        reviews = Reviews([doc.text for doc in docs], given, label_set)
         prior = estimate_prior(
             reviews, teacher, dict(class_shares or {}), keywords_alone=is_uniform
         )
@@ -243,7 +268,7 @@ class VwsprTextcat(TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         # Only the reference keeps its parse, and its identity from step to step.
-        docs = [example.reference for example in examples]
+        docs = self._docs_as_read([example.reference for example in examples])
         if not docs:
             return losses
         set_dropout_rate(self.model, drop)

@@ -11,6 +11,7 @@ from ..errors import VwsprError
 from ..util.tuning import TUNING
 from .component import find_textcat
 
+_TOPICS_FOR_EACH_LOST = 8
 _REMEDY = "Nothing was saved as the result. Give clearer or more keywords, or more reviews."
 
 
@@ -27,9 +28,11 @@ def check_health(nlp: Language, after_steps: int = 0) -> Language:
         return nlp
     scores = textcat.predict_texts(keywords.phrases)
     right = (scores.argmax(axis=1) == keywords.classes) & np.isfinite(scores).all(axis=1)
-    for number, label in enumerate(keywords.labels):
-        if right[keywords.classes == number].mean() <= 0.5:
-            raise VwsprError(f"Training failed: '{label}' lost its own keywords. {_REMEDY}")
+    kept = {keywords.labels[i]: right[keywords.classes == i].mean() for i in set(keywords.classes)}
+    lost = [label for label, share in kept.items() if share <= 0.5]
+    # Among many topics, a few are always near enough to be confused.
+    if len(lost) > len(kept) // _TOPICS_FOR_EACH_LOST:
+        raise VwsprError(f"Training failed: '{lost[0]}' lost its own keywords. {_REMEDY}")
     if trainer is not None:
         predicted = textcat.predict(trainer.check_docs).argmax(axis=1)
         for number, label in enumerate(keywords.labels):

@@ -13,7 +13,7 @@ from .encoders.base import Layer
 from .encoders.contextual import ContextualEncoder
 from .encoders.ngram import build_ngram_encoder
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 def require_known_format(version: int, newest: int, name: str) -> None:
@@ -27,7 +27,9 @@ def require_known_format(version: int, newest: int, name: str) -> None:
 def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
     require_known_format(cfg["format"], FORMAT_VERSION, name)
     if cfg["format"] == 1:
-        return cfg | {"format": FORMAT_VERSION, "kind": _kind_in_format_1(cfg), "rules": None}
+        cfg = cfg | {"format": 2, "kind": _kind_in_format_1(cfg), "rules": None}
+    if cfg["format"] == 2:
+        cfg = cfg | {"format": 3, "boilerplate": None, "held_out": {}}
     return cfg
 
 

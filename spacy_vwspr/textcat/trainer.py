@@ -44,7 +44,8 @@ class Trainer:
         self.objective, self.rules, self._of_new_texts = objective, rules, prior.of_new_texts
         self.steps = 0
         weak_labels = np.exp(prior.evidence.log_prior)
-        if not any(doc.has_annotation("DEP") for doc in docs):
+        self._reads_opinions = self.label_set.is_sentiment or objective.uniform_prior
+        if self._reads_opinions and not any(doc.has_annotation("DEP") for doc in docs):
             warnings.warn(
                 "No training Doc is parsed, so the classifier learns without opinion words. "
                 "Parse the reference Docs to use the whole objective.",
@@ -122,6 +123,6 @@ class Trainer:
         return list(map(_Targets, priors.astype(np.float32), targets, codes, strict=True))
 
     def _opinion_words(self, doc: Doc) -> list[OpinionWord]:
-        if not doc.has_annotation("DEP"):
+        if not (self._reads_opinions and doc.has_annotation("DEP")):
             return []
         return [(opinion["word"], opinion["negated"]) for opinion in self.rules(doc)]

@@ -20,6 +20,10 @@ class Tuning:
     min_ordering_gap: float = 0.2
     # Neighbours on a scale, such as four and five stars, may be out of order by less than this.
     contradiction_gap: float = 0.6
+    # More labels than this are topics, unless they are degrees. So are those whose two ends have
+    # names that are less polar than these log-odds.
+    max_sides: int = 6
+    polar_name: float = 1
     # A class beyond this polarity is plainly on one side.
     plain_side: float = 0.5
     # And one within this is on neither.
@@ -69,6 +73,43 @@ class Tuning:
     verdict_gaps: tuple[float, float] = (1, 2)
     # Verdicts that hardly follow the scores cannot say where to cut them.
     min_verdict_slope: float = 0.2
+
+    # --- Topics
+    # Of the mean likeness to a topic's keywords, this much is put down to the keywords.
+    topic_centring: float = 0.75
+    # In the first guess, beside 1 for the teacher: the words' meanings, and each keyword held.
+    gist_weight: float = 0.15
+    topic_vote: float = 0.4
+    max_gists: int = 30_000
+    topic_sharpness: float = 4
+    topic_penalty: float = 0.005
+    neighbour_weight: float = 0.5
+    topic_share_weight: float = 0.45
+    topic_anchor: float = 0.25
+    topic_logit: float = 2.5
+    topic_floor: float = 0.03
+    # At first, the texts that fit no topic are those that fit as badly as this part of the texts
+    # with a keyword. If too few have one, they are this part of all.
+    misfits_with_keyword: float = 0.1
+    usual_misfits: float = 0.2
+    misfit_weight: float = 1.5
+    # How much of a word's weight comes first from its meaning.
+    meaning_part: float = 0.8
+    # From these shares of texts, a name or a closing line is looked at, and is boilerplate.
+    incidental_share: float = 0.01
+    sure_boilerplate_share: float = 0.03
+    varied_share: float = 0.7
+    capitalised_share: float = 0.7
+    topical_likeness: float = 0.35
+
+    # --- The user's labels
+    # The prior's spread, in logits: for the threshold, and for one text against the others.
+    threshold_freedom: float = 0.33
+    label_freedom: float = 1.7
+    slope_freedom: float = 0.5
+    label_vector_part: float = 0.8
+    shift_penalty: float = 0.02
+    label_slips: float = 0.1
 
     # --- Ridge regression
     ridge_penalty: float = 1.0

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from ...supervision.label_set import LabelSet
-from ...util.tuning import TUNING
 
 ALL = 0
 
@@ -38,10 +35,9 @@ class Measures:
     ) -> None:
         self.all = [Measure(ALL, "Reviews", "were scored")]
         verb = "are" if label_set.is_sentiment else "are about"
-        sides = _sides(label_set)
         self.labels = [
             self._add(label, f"{verb} {label}", side)
-            for label, side in zip(label_set.labels, sides, strict=True)
+            for label, side in zip(label_set.labels, label_set.sides, strict=True)
         ]
         self.unhappy = self._add("Unhappy", "are unhappy", -1) if label_set.is_sentiment else None
         self.aspects = [
@@ -53,7 +49,7 @@ class Measures:
             )
             for name in (aspect.replace("_", " ") for aspect in aspects)
         ]
-        self._aspect_sides = _sides(judged) if judged else []
+        self._aspect_sides = judged.sides if judged else []
 
     @property
     def watched(self) -> list[Measure]:
@@ -76,8 +72,3 @@ class Measures:
     def _add(self, heading: str, phrase: str, side: int = 0, aspect: str | None = None) -> Measure:
         self.all.append(Measure(len(self.all), heading, phrase, side, aspect))
         return self.all[-1]
-
-
-def _sides(label_set: LabelSet) -> list[int]:
-    axis = label_set.polarities
-    return [int(side) for side in np.sign(axis) * (np.abs(axis) > TUNING.middle_reach)]

@@ -10,7 +10,7 @@ from ..calibration import fit_mixture
 from ..evidence import Evidence, Reviews, soft_labels, squashed
 from ..label_set import Kind
 from ..ordinal import Scale
-from .keywords import trust_in_votes, vote_logits
+from .keywords import trust_in_votes
 
 
 def from_self_training(reviews: Reviews, before: Evidence) -> Evidence:
@@ -25,7 +25,4 @@ def from_self_training(reviews: Reviews, before: Evidence) -> Evidence:
     relearnt = reviews.ngrams.spread(soft_labels(fit_mixture(squashed(scores))))
     mixed = fit_mixture(squashed((scores + relearnt) / 2))
     log_prior = log_softmax(mixed / TUNING.self_training_overconfidence, axis=1)
-    if not label_set.is_sentiment:
-        # The starter did not count the keywords themselves, and the fits had them hidden.
-        log_prior = log_softmax(log_prior + vote_logits(reviews), axis=1)
     return replace(before, log_prior=log_prior)

@@ -12,7 +12,7 @@ from thinc.types import Floats2d
 
 from ...errors import VwsprError
 from ...features.codes import Ints, Keys
-from ...lang.spelling import split_words
+from ...features.splitting import PLAIN, Splitter
 from ...supervision.label_set import LabelSet
 from ...supervision.prior import Prior
 from ...supervision.ridge import Floats
@@ -37,6 +37,7 @@ class Start:
     label_set: LabelSet
     keywords: list[str]
     teacher: Teacher | None
+    splitter: Splitter
 
     @classmethod
     def of(
@@ -57,7 +58,9 @@ class Start:
         # Twice, so that even a keyword that no review uses enters the encoder's vocabulary.
         texts, labels = [*reviews.texts, *2 * keywords.phrases], np.vstack([log_prior, own, own])
         docs = docs + 2 * keyword_docs
-        return cls(docs, texts, labels, reviews.label_set, keywords.phrases, teacher)
+        return cls(
+            docs, texts, labels, reviews.label_set, keywords.phrases, teacher, reviews.splitter
+        )
 
 
 class Encoder:
@@ -90,15 +93,19 @@ class Encoder:
     def clause_logits(self, texts: Sequence[str], make_doc: Callable[[str], Doc]) -> Any:
         return self.logits(texts, make_doc)
 
-    @staticmethod
-    def split(text: str) -> list[str]:
-        return split_words(text)
+    @property
+    def splitter(self) -> Splitter:
+        return PLAIN
+
+    def adjust(self, texts: Sequence[str], shifts: Floats, biases: Floats) -> None:
+        """Add `biases` to all logits, and learn to add `shifts` to those of texts like these."""
+        raise VwsprError("This encoder has no n-grams, so it cannot learn from `labelled=`.")
 
     def knows(self, text: str) -> bool:
         """Whether a text holds a word or an emoji that the model can tell from random letters."""
         # Nearly every text shows it in its first few words.
         parts = (text[:_GLANCE], text) if len(text) > _GLANCE else (text,)
-        words = (word for part in parts for word in self.split(part))
+        words = (word for part in parts for word in self.splitter(part))
         return any(self.knows_word(w) for w in words if not w.isdigit() and w not in ".,!?;:$*")
 
     def knows_word(self, word: str) -> bool:

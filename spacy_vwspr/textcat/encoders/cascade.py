@@ -17,6 +17,7 @@ from thinc.types import Floats2d
 from ...corpus.sampling import count_words, sample_within, text_key
 from ...errors import VwsprError
 from ...features.codes import Ints, Keys
+from ...features.splitting import Splitter
 from ...supervision.embedding import Embedder, frozen_dtype
 from ...supervision.evidence import centred
 from ...supervision.hub import download_explained
@@ -151,6 +152,16 @@ class CascadeEncoder(Encoder):
 
     def logits(self, texts: Sequence[str], make_doc: object = None) -> Floats2d:
         return self.model.predict_texts(texts)
+
+    @property
+    def splitter(self) -> Splitter:
+        return NgramEncoder(self.model.layers[0]).splitter
+
+    def adjust(self, texts: Sequence[str], shifts: Floats, biases: Floats) -> None:
+        ngrams, _, head = self.model.layers
+        NgramEncoder(ngrams).adjust(texts, shifts, biases)
+        own = self.model.ops.asarray1f(((1 - TUNING.cascade_ngram_part) * biases).tolist())
+        head.set_param("b", head.get_param("b") + own)
 
     def ngram_weights(self, keys: Keys) -> NDArray[np.float32]:
         return NgramEncoder(self.model.layers[0]).ngram_weights(keys)

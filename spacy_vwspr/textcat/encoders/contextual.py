@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,10 @@ from thinc.types import Floats2d
 from ...errors import VwsprError
 from ...features.codes import Ints
 from ...features.ngrams import Words
+from ...features.splitting import DENOISED
 from ...lang.en import TURNS
-from ...lang.noise import split_denoised
 from ...supervision.context_reader import Blend, ContextReader, Singles
+from ...supervision.ridge import Floats
 from ...supervision.starter import STARTER_BLEND, load_reader
 from ...util.tuning import TUNING
 from ..doc_cache import DocCache
@@ -35,13 +35,12 @@ def build_contextual_encoder(l2: float = 0.1) -> Model[list[Doc], Floats2d]:
     l2 (float): How strongly the n-grams' weights are drawn back to where they started.
     """
     attrs = ngram_attrs(l2) | {"encoder": ContextualEncoder, "blend": {}, "lessons": DocCache()}
+    attrs["splitter"] = DENOISED
     layers = [wrap_linear(), wrap_reader()]
     return Model("vwspr_contextual_encoder", _forward, init=_init, layers=layers, attrs=attrs)
 
 
 class ContextualEncoder(NgramEncoder):
-    split = staticmethod(split_denoised)
-
     @property
     def reader(self) -> ContextReader | None:
         return shim_of(self.model.layers[1]).reader
@@ -51,10 +50,11 @@ class ContextualEncoder(NgramEncoder):
         return Blend(**self.model.attrs["blend"])
 
     def start(self, start: Start) -> None:
-        texts = [*map(self.split, start.texts)]
+        splitter = replace(start.splitter, denoises=True)
+        texts = [*map(splitter, start.texts)]
         # The starter knows nothing of topics, so for them there are only n-grams, fitted at once.
         is_sentiment = start.label_set.is_sentiment
-        self.start_ngrams(start, Words.from_words(texts), calibrate_only=is_sentiment)
+        self.start_ngrams(start, Words.from_words(texts, splitter), calibrate_only=is_sentiment)
         reader = start_reader(start, texts) if is_sentiment else None
         self._take(reader, replace(STARTER_BLEND, short_part=TUNING.trained_short_part))
 
@@ -64,19 +64,30 @@ class ContextualEncoder(NgramEncoder):
         return super().load_starter()
 
     def logits(self, texts: Sequence[str], make_doc: object = None) -> Singles:
-        words = [*map(self.split, texts)]
+        words = [*map(self.splitter, texts)]
         logits = self.ngram_logits(words)
         return self.blend.logits(words, logits, self.reader) if self.reader else logits
 
     def clause_logits(self, texts: Sequence[str], make_doc: object = None) -> Singles:
         """Where the n-grams are sure and no word can turn the sense, the order does not matter."""
-        words = [*map(self.split, texts)]
+        words = [*map(self.splitter, texts)]
         logits = self.ngram_logits(words)
         is_plain = np.ptp(logits, axis=1) > TUNING.plain_clause_margin
         rows = [i for i, own in enumerate(words) if not (is_plain[i] and TURNS.isdisjoint(own))]
         if self.reader:
             logits[rows] = self.blend.logits([words[i] for i in rows], logits[rows], self.reader)
         return logits
+
+    def adjust(self, texts: Sequence[str], shifts: Floats, biases: Floats) -> None:
+        super().adjust(texts, shifts, biases)
+        if self.reader:
+            head = self.reader.net.head
+            head.bias.data += head.bias.new_tensor(biases)
+
+    def ngram_parts(self, texts: Sequence[Sequence[str]]) -> Singles:
+        if self.reader is None:
+            return super().ngram_parts(texts)
+        return 1 - self.blend.parts([*map(len, texts)], self.ngram_logits(texts))
 
     def knows_word(self, word: str) -> bool:
         return bool(self.reader and self.reader.vocabulary.parts(word)) or super().knows_word(word)
@@ -112,13 +123,12 @@ def _forward(model: Layer, docs: list[Doc], is_train: bool) -> tuple[Floats2d, C
     encoder = ContextualEncoder(model)
     if not is_train:
         return encoder.on_device(encoder.logits([doc.text for doc in docs])), lambda gradient: []
-    # Both readers need the words of each new Doc.
-    vars(encoder)["split"] = cache(encoder.split)
     by_ngrams, backprop_ngrams = encoder.begin_ngram_update(docs)
     if (reader := encoder.reader) is None:
         return by_ngrams, backprop_ngrams
     lessons = model.attrs["lessons"].get(
-        docs, lambda new: [Lesson.of(encoder.split(doc.text), reader, encoder.blend) for doc in new]
+        docs,
+        lambda new: [Lesson.of(encoder.splitter(doc.text), reader, encoder.blend) for doc in new],
     )
     parts = encoder.blend.parts(
         [lesson.length for lesson in lessons], model.ops.to_numpy(by_ngrams)

@@ -8,17 +8,26 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from ...features.codes import BIAS_KEY, BIAS_VALUE, Keys
-from ...features.ngrams import Bags, bag_texts
+from ...features.meanings import load_english
+from ...features.ngrams import Words, bag_texts
 from ...model.ngram_encoder import NgramLinear
 from ...supervision.calibration import fit_slope_and_biases
-from ...supervision.ridge import Floats, common_keys, feature_scales, fit_ridge, to_matrix
+from ...supervision.gists import content_words
+from ...supervision.ridge import (
+    Floats,
+    common_keys,
+    feature_scales,
+    fit_dense_ridge,
+    fit_ridge,
+    to_matrix,
+)
 from ...supervision.starter import load_starter
 from ...util.tuning import TUNING
 
 
 def fit_start(
     texts: Sequence[str],
-    bags: Bags,
+    words: Words,
     log_prior: Floats,
     polarities: Floats,
     keywords: list[str],
@@ -29,24 +38,29 @@ def fit_start(
 
     calibrate_only: Leave the corpus's own n-grams to the objective, whose steps are then longer.
     """
-    starter = load_starter()
+    starter, bags = load_starter(), words.bags()
     keys = common_keys(bags)
     salience = np.ones(len(keys), np.float32)
     if polarities.any():
         keys = np.union1d(keys, starter.keys)
         salience = starter.salience(keys)
+    elif not words.splitter.negates:
+        keys = np.union1d(keys, _meanings()[0])
+        salience = np.ones(len(keys), np.float32)
     matrix = to_matrix(bags, keys)
     weights = np.outer(starter.weights_for(keys), polarities)
     logits = tempered(log_prior)
     slope, biases = fit_slope_and_biases(matrix @ weights, logits)
     caution, contrast = np.ones(len(keys), np.float32), 1.0
     if len(polarities) == 2 and polarities.any():
-        is_keyword = np.isin(keys, bag_texts(keywords).keys) & (keys != BIAS_KEY)
+        is_keyword = np.isin(keys, bag_texts(keywords, words.splitter).keys) & (keys != BIAS_KEY)
         shortfall = TUNING.reviews_to_match_starter / len(texts)
         caution[~is_keyword] += min(shortfall, TUNING.max_caution) ** 2
         contrast = contrast_of(logits[[text not in keywords for text in texts]])
     weights *= contrast * slope + (1 - contrast) * starter.slope / 2
     weights[BIAS_KEY] += contrast * biases / BIAS_VALUE
+    if not words.splitter.negates:
+        weights += _by_meaning(keys, matrix, logits - matrix @ weights)
     freedom = feature_scales(matrix, salience)
     scales, gain = _stable_scales(matrix, freedom), 1.0
     if calibrate_only:
@@ -61,6 +75,23 @@ def fit_start(
     decay = np.minimum(caution * l2 / len(texts), max_decay) / freedom**2 / gain
     arrays = weights, scales * gain**0.5, decay
     return keys, NgramLinear(*(torch.tensor(array, dtype=torch.float32) for array in arrays))
+
+
+def _meanings() -> tuple[Keys, Floats]:
+    meanings = load_english()
+    words = content_words([*meanings.rows])
+    return Words.from_words([words]).hashes, meanings.vectors[[meanings.rows[w] for w in words]]
+
+
+def _by_meaning(keys: Keys, matrix: csr_array, logits: Floats) -> Floats:
+    """Weights by what words are about, so that those which the corpus lacks have one too."""
+    hashes, vectors = _meanings()
+    rows, weights = keys.searchsorted(hashes), np.zeros((len(keys), logits.shape[1]))
+    fit = fit_dense_ridge(
+        matrix[:, rows] @ vectors, logits - logits.mean(axis=0), TUNING.meaning_penalty
+    )
+    weights[rows] = TUNING.meaning_part * vectors @ fit
+    return weights
 
 
 def tempered(log_prior: Floats) -> Floats:

@@ -1,0 +1,102 @@
+"""Finding what goes with a corpus's texts without being what they are about."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+
+from ..features.boilerplate import Boilerplate
+from ..features.meanings import load_english
+from ..lang import en
+from ..lang.noise import split_denoised
+from ..lang.spelling import clean
+from ..util.tuning import TUNING
+from .keywords import Keywords
+from .starter import load_reader
+
+type Run = tuple[str, ...]
+
+_SAMPLE, _MIN_TEXTS, _LONGEST_RUN, _SHOWN = 10_000, 8, 80, 6
+_CAPITALISED = re.compile(r"(?P<tag>#\w+)|(?<![\w@])[A-Z]\w+(?: [A-Z]\w+){0,2}")
+
+logger = logging.getLogger(__name__)
+
+
+def find_boilerplate(texts: Sequence[str], keywords: Keywords) -> Boilerplate:
+    texts = [*dict.fromkeys(texts[:: 1 + len(texts) // _SAMPLE])]
+    split = [tuple(split_denoised(text)) for text in texts]
+    least = max(_MIN_TEXTS, TUNING.incidental_share * len(texts))
+    phrases = [" ".join(split_denoised(phrase)) for phrase in keywords.named_phrases]
+    found = Counter(dict(_names(texts, split, keywords, least)))
+    for step in (1, -1):
+        for run, count in _openings([words[::step] for words in split], least):
+            holds_keyword = any(f" {phrase} " in f" {' '.join(run[::step])} " for phrase in phrases)
+            if not holds_keyword or count >= TUNING.sure_boilerplate_share * len(texts):
+                found[run[::step]] = count
+    if found:
+        shown = ", ".join(repr(" ".join(run)[:40]) for run, _ in found.most_common(_SHOWN))
+        more = f" and {len(found) - _SHOWN} more" * (len(found) > _SHOWN)
+        logger.info("Left unread, as names or boilerplate: %s%s. A keyword is read.", shown, more)
+    return Boilerplate.of(found)
+
+
+def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int]]:
+    """Whole sentences, or long runs, with which many otherwise different texts begin."""
+    pending = [(0, [_from_first_word(text) for text in texts])]
+    while pending:
+        length, group = pending.pop()
+        by_next: dict[str, list[Run]] = {}
+        for text in group:
+            by_next.setdefault(text[length] if length < len(text) else "", []).append(text)
+        # Past the end of a sentence, a run goes on only if nearly all its texts do.
+        is_ended = length and not group[0][length - 1].isalnum()
+        needed = max(least, len(group) * (0.8 if is_ended else 0.2 if length > 2 else 0))
+        longer = [own for word, own in by_next.items() if word and len(own) >= needed]
+        longer = longer if length < _LONGEST_RUN else []
+        pending += [(length + 1, own) for own in longer]
+        if length and len(group) - sum(map(len, longer)) >= (
+            0 if is_ended and not longer else least
+        ):
+            run = _from_first_word(group[0][:length][::-1])[::-1]
+            is_whole = is_ended and group[0][length - 1] != ","
+            is_long = len(run) >= 4 and len(group) >= TUNING.sure_boilerplate_share * len(texts)
+            # Where the rest of the texts repeats too, they are put together from stock sentences.
+            rests = {text[length : length + 8] for text in group if len(text) > length + 2}
+            if (is_whole or is_long) and len(rests) > TUNING.varied_share * len(group):
+                yield run, len(group)
+
+
+def _from_first_word(words: Run) -> Run:
+    return words[next((i for i, word in enumerate(words) if word.isalnum()), len(words)) :]
+
+
+def _names(
+    texts: list[str], split: list[Run], keywords: Keywords, least: float
+) -> Iterator[tuple[Run, int]]:
+    """Common hashtags and capitalised words, unless their meaning is near a topic's."""
+    marked, inside = Counter[Run](), Counter[Run]()
+    for text in map(clean, texts):
+        runs = {
+            tuple(split_denoised(match[0])): bool(match["tag"])
+            or text[: match.start()][-2:-1].isalnum()
+            for match in _CAPITALISED.finditer(text)
+        }
+        runs |= {(word,): is_inside for run, is_inside in runs.items() for word in run}
+        marked.update(runs.keys())
+        inside.update(run for run, is_inside in runs.items() if is_inside)
+    meanings, ordinary = load_english(), load_reader().vocabulary.rows
+    own = [split_denoised(phrase) for phrase in keywords.named_phrases]
+    centres, spared = np.stack([*map(meanings.of, own)]), {*chain(*own), *en.STOP_WORDS}
+    joined = [f" {' '.join(words)} " for words in split]
+    for run, count in marked.items():
+        if count < least or not run or not spared.isdisjoint(run):
+            continue
+        is_name = 4 * inside[run] > count or not all(map(ordinary.get, run))
+        needle = f" {' '.join(run)} "
+        is_topical = (centres @ meanings.of(run)).max() > TUNING.topical_likeness
+        uses = sum(needle in text for text in joined) if is_name and not is_topical else np.inf
+        if count >= TUNING.capitalised_share * uses:
+            yield run, count
