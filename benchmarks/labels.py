@@ -103,7 +103,7 @@ class Bench:
                 held, widths = [], []
                 for rows in (rng.choice(len(truth), 100, replace=False) for _ in range(_AUDITS)):
                     own = powered_mean(1.0 * truth[rows], guesses[rows], guesses.mean(), len(truth))
-                    held.append(own.low <= truth.mean() <= own.high)
+                    held.append(float(own.low <= truth.mean() <= own.high))
                     widths.append((own.high - own.low, np.ptp(wilson(truth[rows].mean(), 100))))
                 ours, alone = np.mean(widths, axis=0)
                 yield (

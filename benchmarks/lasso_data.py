@@ -1,5 +1,6 @@
 """The IMDb reviews by genre, as the bag of words that `vwspr words` makes."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from spacy_vwspr.analysis.words.features import bag_of, plain_words
 from spacy_vwspr.corpus.reading import Corpus
+from spacy_vwspr.lang.en import LANGUAGE
 from spacy_vwspr.lasso import Sample
 
 
@@ -16,8 +18,10 @@ def load_genres(folder: Path) -> tuple[Sample, Sample]:
         [review.row for review in Corpus(folder / f"imdb_genres_{part}.jsonl.gz")]
         for part in ("train", "test")
     )
-    bag = bag_of(plain_words(row["text"]) for row in train)
-    vectorizer = CountVectorizer(analyzer=plain_words, vocabulary=bag.words, binary=True)
+    bag = bag_of((plain_words(row["text"], LANGUAGE) for row in train), LANGUAGE)
+    vectorizer = CountVectorizer(
+        analyzer=partial(plain_words, language=LANGUAGE), vocabulary=bag.words, binary=True
+    )
     train_sample, test_sample = (
         Sample(
             matrix,

@@ -19,6 +19,7 @@ import pytest
 import spacy
 import yaml
 
+from spacy_vwspr.api.presets import Preset
 from spacy_vwspr.cli import main
 from spacy_vwspr.errors import VwsprError
 from spacy_vwspr.supervision.teacher import Teacher
@@ -88,7 +89,15 @@ def python():
     return run
 
 
-@pytest.fixture(params=["fork", "forkserver", "spawn"])
+@pytest.fixture
+def brief(monkeypatch):
+    """For a test of what goes in and comes out: training in this process takes ten steps."""
+    config, steps = Preset.config, {"training.max_steps": 10, "training.eval_frequency": 10}
+    monkeypatch.setattr(Preset, "config", lambda self, own=None: config(self, (own or {}) | steps))
+
+
+# The server of "forkserver" is sent the same pickles as a spawned process.
+@pytest.fixture(params=["fork", "spawn"])
 def start_method(request):
     if request.param not in multiprocessing.get_all_start_methods():
         pytest.skip(f"This system cannot {request.param}")

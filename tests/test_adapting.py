@@ -33,6 +33,7 @@ def labels_of(nlp, texts):
     return np.array([row["predicted_label"] for row in vwspr.predict(nlp, texts)])
 
 
+@pytest.mark.usefixtures("brief")
 def test_verdict_sentences_set_the_threshold_where_the_pleased_tell_of_troubles(caplog):
     rng = random.Random(0)
     is_pleased = [rng.random() < 0.74 for _ in range(500)]
@@ -71,6 +72,7 @@ def test_no_opinion_is_neutral_as_a_mixed_one_is(texts, cache):
     assert [*labels_of(nlp, ["A wonderful stay.", "A filthy room."])] == ["positive", "negative"]
 
 
+@pytest.mark.usefixtures("brief")
 def test_a_model_holds_no_word_that_only_its_corpus_uses(texts, cache, tmp_path):
     private = [f"{text} Ask for Quorbleston." for text in texts[:60]]
     vwspr.train(private, teacher=None, cache=cache, output=tmp_path / "model")

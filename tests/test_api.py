@@ -142,6 +142,7 @@ def test_errors_name_keywords(starter, reviews, options, message):
 ODD = {"verdict: very good": ["great", "excellent"], "$5 = too much.": ["terrible", "awful"]}
 
 
+@pytest.mark.usefixtures("brief")
 def test_labels_may_hold_any_character(vwspr, parsed, examples_path, cache, tmp_path):
     good = "verdict: very good"
     (tmp_path / "k.yml").write_text(json.dumps(ODD))
@@ -171,6 +172,7 @@ def test_labels_may_hold_any_character(vwspr, parsed, examples_path, cache, tmp_
         ({1: ["bed"], 2: ["breakfast"], 3: ["staff"]}, None, "topics", False),
     ],
 )
+@pytest.mark.usefixtures("brief")
 def test_the_kind_is_said_and_stored(texts, cache, caplog, keywords, kind, said, has_rating):
     nlp = api.train(texts, keywords=keywords, kind=kind, teacher=None, cache=cache)
     assert f"taken as {said}" in caplog.text
@@ -180,6 +182,7 @@ def test_the_kind_is_said_and_stored(texts, cache, caplog, keywords, kind, said,
     assert ("expected_rating" in api.predict(nlp, ["A fine bed"])[0]) == has_rating
 
 
+@pytest.mark.usefixtures("brief")
 def test_the_classifier_works_in_scikit_learn(example_rows):
     rows = [row for row in example_rows if row["stars"] != "3"][:120]
     X = [row["review"] for row in rows]

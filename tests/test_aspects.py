@@ -148,6 +148,7 @@ def test_the_side_of_a_term(with_aspects):
         api.side_of(with_aspects, text, "past")
 
 
+@pytest.mark.usefixtures("brief")
 def test_from_a_proposal_to_columns(vwspr, examples_path, cache, tmp_path):
     path, model = tmp_path / "aspects.yml", tmp_path / "model"
     out = vwspr("aspects", examples_path, "-o", path).out

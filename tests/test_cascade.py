@@ -179,6 +179,7 @@ def test_mistakes(vwspr, saved, examples_path, tmp_path):
     vwspr("train", examples_path, *options, fails="Leave out --no-teacher")
 
 
+@pytest.mark.usefixtures("brief")
 def test_the_real_preset_trains_and_loads_offline(
     vwspr, python, teacher, examples_path, cache, tmp_path
 ):

@@ -113,7 +113,10 @@ def test_each_worker_loads_the_function_once(dask):
     assert set(loads) == {1}
 
 
-def test_train_gives_the_local_model(vwspr, teacher, examples_path, tmp_path, remote):
+@pytest.mark.usefixtures("brief")
+def test_train_gives_the_local_model(vwspr, teacher, texts, tmp_path, remote):
+    examples_path = tmp_path / "reviews.json"
+    examples_path.write_text(json.dumps(texts[:80]))
     for name, options in {"local": [], "remote": remote}.items():
         vwspr("train", examples_path, "-o", tmp_path / name, "--preset", "accuracy", *options)
     scored = vwspr("predict", tmp_path / "local", examples_path).out

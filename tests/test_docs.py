@@ -26,6 +26,7 @@ def folder(examples_path, tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("page", "product"), [("own-reviews", "scored.xlsx"), ("cli", "tuned-model/config.cfg")]
 )
+@pytest.mark.usefixtures("brief")
 def test_commands(vwspr, python, teacher, folder, page, product):
     for line in "".join(blocks(f"docs/{page}.md", "bash")).splitlines():
         program, *arguments = shlex.split(line)
@@ -34,6 +35,7 @@ def test_commands(vwspr, python, teacher, folder, page, product):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.usefixtures("brief")
 def test_python(model_dir, teacher, folder, page):
     shutil.copytree(model_dir, folder / "my-model")
     names = {}

@@ -31,7 +31,9 @@ def messy_texts(seed, count=400):
 def test_a_doc_scores_as_its_text_does(seed):
     nlp, texts = spacy.blank("en"), messy_texts(seed)
     textcat = nlp.add_pipe("vwspr_textcat")
-    assert textcat.predict(map(nlp.make_doc, texts)) == pytest.approx(textcat.predict_texts(texts), abs=1e-6)
+    assert textcat.predict(map(nlp.make_doc, texts)) == pytest.approx(
+        textcat.predict_texts(texts), abs=1e-6
+    )
 
 
 def reference_bag(words):

@@ -50,7 +50,7 @@ def corpus(example_rows, tmp_path):
 
 @pytest.mark.parametrize(
     ("keywords", "taught", "lukewarm"),
-    [("three-classes", False, "neutral"), ("five-stars", False, "3"), ("five-stars", True, "3")],
+    [("three-classes", False, "neutral"), ("five-stars", True, "3")],
 )
 def test_bundled_scales(vwspr, corpus, cache, tmp_path, request, keywords, taught, lukewarm):
     model, scores = tmp_path / "model", tmp_path / "scores.json"

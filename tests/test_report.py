@@ -62,9 +62,7 @@ def test_the_first_screen(page, with_aspects, rows):
         complaints = [row["text"] for row in predicted if row[column] == "negative"]
         assert f"({len(complaints)} of 800;" in card.inner_text()
         assert any(card.locator("q").inner_text() in text for text in complaints)
-    [change] = [
-        text for text in page.locator("#changed li").all_inner_texts() if "South" in text
-    ]
+    [change] = [text for text in page.locator("#changed li").all_inner_texts() if "South" in text]
     assert "South: more reviews complain of breakfast since Jul 2025" in change
     box = page.locator("#changed").bounding_box()
     assert box["y"] + box["height"] < page.viewport_size["height"]

@@ -114,6 +114,7 @@ def test_a_sample_is_fair_to_order_length_and_repeats():
     assert training_sample(reviews, 0) == reviews
 
 
+@pytest.mark.usefixtures("brief")
 def test_train_says_when_it_samples(vwspr, examples_path, cache, tmp_path):
     options = [examples_path, "--cache", cache]
     whole = vwspr("parse", *options, "--teacher", "none", "-o", tmp_path / "whole")

@@ -83,6 +83,7 @@ def test_negation_is_nothing_to_a_topic_and_new_words_count():
     assert labels(nlp, ["lasagna and noodles", "railway locomotive", "saxophone jazz"]) == [*THINGS]
 
 
+@pytest.mark.usefixtures("brief")
 def test_fifty_topics_by_their_names_alone(tmp_path):
     names = """apple baseball battery bicycle bread camera candle carpet castle cheese church coffee
     desert doctor dog election elephant football forest garden guitar hammer helicopter horse

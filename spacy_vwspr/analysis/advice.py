@@ -9,9 +9,9 @@ import numpy as np
 from scipy.sparse import lil_array
 
 from ..corpus.sampling import count_words, sample_within, split_shards
-from ..lang.en import STOP_WORDS
 from ..supervision.evidence import Reviews
 from ..supervision.keywords import KEYWORDS_ADVICE, Keywords
+from ..supervision.knowledge import Knowledge
 from ..supervision.label_set import LabelSet
 from ..supervision.prior import quick_prior
 from ..supervision.ridge import Floats
@@ -61,7 +61,12 @@ class Advice:
 
 
 def advise(
-    texts: Iterable[str], word_count: int, keywords: Keywords, label_set: LabelSet, suggestions: int
+    texts: Iterable[str],
+    word_count: int,
+    keywords: Keywords,
+    label_set: LabelSet,
+    knowledge: Knowledge,
+    suggestions: int,
 ) -> Advice:
     """The texts stream past once. `word_count` is about how many words they have in all."""
     stride, thinned = 1 + word_count // (2 * _SAMPLE_WORDS), list[str]()
@@ -70,7 +75,7 @@ def advise(
     together = np.zeros((len(classes), len(classes)), np.int64)
     conflicts = np.zeros(len(classes), np.int64)
     for shard in split_shards(texts, count_words, _SHARD_WORDS):
-        words = Reviews(shard, keywords, label_set).words
+        words = Reviews(shard, keywords, label_set, knowledge).words
         holds = lil_array((len(classes), len(shard)), dtype=np.int64)
         for number, phrase in enumerate(keywords.phrases):
             holds[number, words.texts_asserting(phrase)] = 1
@@ -82,7 +87,7 @@ def advise(
         conflicted += int((votes > 1).sum())
 
     sample = sample_within(thinned, [*map(count_words, thinned)], _SAMPLE_WORDS)
-    reviews = Reviews([thinned[i] for i in sample], keywords, label_set)
+    reviews = Reviews([thinned[i] for i in sample], keywords, label_set, knowledge)
     lexicon = Lexicon(reviews.texts, reviews.splitter)
     belief = np.exp(quick_prior(reviews))
     coverage = []
@@ -128,7 +133,7 @@ def _suggest(
             / (lexicon.counts + TUNING.suggestion_smoothing)
         )
         merit = lift**3 * np.log(lexicon.counts) * (lift > TUNING.min_suggestion_lift)
-        if abs(side) > TUNING.plain_side:
+        if abs(side) > TUNING.plain_side and reviews.splitter.has_starter:
             strength = known_polarity * np.sign(side)
             merit *= np.sqrt(np.abs(strength)) * (strength > TUNING.min_suggestion_weight)
         terms = lexicon.best(merit, purity, 3 * limit, known=taken) if limit else []
@@ -141,7 +146,7 @@ def _suggest(
 def _works_as_keyword(term: Term, lexicon: Lexicon) -> bool:
     """A keyword matches word for word, which "not again" in "not stay again" does not."""
     matches = len(lexicon.words.texts_asserting(term.text))
-    return term.text not in STOP_WORDS and 2 * matches >= term.count
+    return term.text not in lexicon.words.splitter.language.stop_words and 2 * matches >= term.count
 
 
 def yaml_text(text: str) -> str:

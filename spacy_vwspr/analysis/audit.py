@@ -14,7 +14,8 @@ from ..corpus.label_sheet import AS_UNSURE, AT_RANDOM, Labels, match_key
 from ..supervision.ridge import Floats
 from ..textcat import find_textcat
 from .breakdown.shares import Z
-from .scoring import judge_shard
+from .language import Languages
+from .scoring import Judge
 
 MIN_ROWS = 10
 # Two made-up rows, on which the model errs in opposite ways. Without them, a small sample that
@@ -63,7 +64,8 @@ class Audit:
 class Auditor:
     """Watches the corpus's scores go by."""
 
-    def __init__(self, nlp: Language, given: Labels) -> None:
+    def __init__(self, nlp: Language, given: Labels, languages: Languages) -> None:
+        self._judge = Judge(nlp, languages)
         self.nlp, self.given, self._size = nlp, given, 0
         self._sums = np.zeros(len(find_textcat(nlp).labels) + 1)
         self._unseen = set(map(match_key, given.texts))
@@ -77,7 +79,7 @@ class Auditor:
 
     def finish(self) -> Audit:
         textcat, given = find_textcat(self.nlp), self.given
-        judged, keys = judge_shard(self.nlp, None, given.texts), [*map(match_key, given.texts)]
+        judged, keys = self._judge(given.texts), [*map(match_key, given.texts)]
         is_unsure = np.equal(given.draws, AS_UNSURE)
         rows = np.flatnonzero(judged.is_known & ~is_unsure).tolist()
         held_out = textcat.cfg["held_out"]

@@ -1,10 +1,11 @@
 """How some aspects fit a corpus, as a file to edit."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
-from ..aspects import VwsprAspects
+from ..aspects.detector import Detector
+from ..aspects.mentions import find_hits
 from ..lang.spelling import clean
 from .advice import yaml_text
 
@@ -24,25 +25,21 @@ class AspectCoverage:
 
 
 def find_coverage(
-    aspects: VwsprAspects, keywords: dict[str, list[str]], texts: Sequence[str]
+    detector: Detector, keywords: dict[str, list[str]], texts: Sequence[str]
 ) -> list[AspectCoverage]:
     """The most spoken of first."""
-    texts = texts[:: 1 + len(texts) // _JUDGED_TEXTS]
-    counts, clauses = Counter[int](), [dict[str, float]() for _ in aspects.labels]
-    for text, spoken in zip(texts, aspects.find(texts), strict=True):
-        counts.update(spoken.sides.keys())
-        for aspect, start, end, strength, scores in spoken.mentions:
-            clause = " ".join(clean(text[start:end]).split())
-            if len(clause) in _EXAMPLE_CHARS and clause.isprintable():
-                clauses[aspect][clause] = strength * max(scores)
+    texts, names = texts[:: 1 + len(texts) // _JUDGED_TEXTS], sorted(keywords)
+    reviews, clauses = [set[int]() for _ in names], [dict[str, float]() for _ in names]
+    for review, (start, end), aspect, logit in find_hits(texts, detector):
+        reviews[aspect].add(review)
+        clause = " ".join(clean(texts[review][start:end]).split())
+        if len(clause) in _EXAMPLE_CHARS and clause.isprintable():
+            clauses[aspect][clause] = logit
     found = [
         AspectCoverage(
-            name,
-            keywords[name],
-            counts[i] / len(texts),
-            [c for c, _ in Counter(own).most_common(_EXAMPLES)],
+            name, keywords[name], len(own) / len(texts), nlargest(_EXAMPLES, said, said.__getitem__)
         )
-        for i, (name, own) in enumerate(zip(aspects.labels, clauses, strict=True))
+        for name, own, said in zip(names, reviews, clauses, strict=True)
     ]
     return sorted(found, key=lambda aspect: -aspect.share)
 

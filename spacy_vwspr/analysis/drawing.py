@@ -5,7 +5,6 @@ import random
 from collections.abc import Container, Iterator
 
 import numpy as np
-from spacy.language import Language
 lazy from sklearn.preprocessing import normalize
 
 from ..corpus.label_sheet import match_key
@@ -13,7 +12,7 @@ from ..corpus.reading import Corpus, Review
 from ..features.ngrams import Words
 from ..supervision.ridge import common_keys, feature_scales, to_matrix
 from ..textcat import find_textcat
-from .scoring import judge_corpus
+from .scoring import Judge
 
 # For each row of the sheet, so many of the most unsure are weighed for their variety.
 _POOL = 5
@@ -21,26 +20,33 @@ _MIN_WORDS = 3
 
 
 def draw_at_random(
-    nlp: Language, corpus: Corpus, count: int, done: Container[str], seed: int
+    judge: Judge, corpus: Corpus, count: int, done: Container[str], seed: int
 ) -> list[Review]:
     """From the rows that count in the shares, repeats and all, in random order."""
-    draws, knows = random.Random(seed), find_textcat(nlp).encoder.knows
-    reviews = (r for r in corpus.with_text() if knows(r.text) and match_key(r.text) not in done)
+    draws, textcat = random.Random(seed), find_textcat(judge.nlp)
+    reviews = (
+        review
+        for review in corpus.with_text()
+        if textcat.encoder.knows(review.text) and match_key(review.text) not in done
+        if judge.languages.of(review.text) in textcat.languages
+    )
     return heapq.nsmallest(count, reviews, key=lambda _: draws.random())
 
 
 def draw_unsure(
-    nlp: Language, corpus: Corpus, count: int, done: Container[str], total: int
+    judge: Judge, corpus: Corpus, count: int, done: Container[str], total: int
 ) -> list[Review]:
     """The most useful first, so that a sheet that is left half done has the better half."""
     pool = heapq.nsmallest(
-        2 * _POOL * count, _margins(nlp, corpus, total), key=lambda pair: pair[0]
+        2 * _POOL * count, _margins(judge, corpus, total), key=lambda pair: pair[0]
     )
     distinct = {match_key(review.text): review for _, review in pool}
     reviews = [review for key, review in distinct.items() if key not in done][: _POOL * count]
     if len(reviews) <= count:
         return reviews
-    bags = Words.from_texts([r.text for r in reviews], find_textcat(nlp).encoder.splitter).bags()
+    bags = Words.from_texts(
+        [r.text for r in reviews], find_textcat(judge.nlp).encoder.splitter
+    ).bags()
     matrix = to_matrix(bags, common_keys(bags))
     matrix = normalize(matrix * feature_scales(matrix, np.ones(matrix.shape[1])))
     # Doubt falls from 1 to a half down the pool, and likeness to a chosen review takes from it.
@@ -52,8 +58,8 @@ def draw_unsure(
     return [reviews[row] for row in chosen]
 
 
-def _margins(nlp: Language, corpus: Corpus, total: int) -> Iterator[tuple[float, Review]]:
-    for reviews, judged in judge_corpus(nlp, corpus, total):
+def _margins(judge: Judge, corpus: Corpus, total: int) -> Iterator[tuple[float, Review]]:
+    for reviews, judged in judge.over(corpus, total):
         ranked = np.sort(judged.scores, axis=1)
         for review, margin, is_known in zip(
             reviews, ranked[:, -1] - ranked[:, -2], judged.is_known, strict=True

@@ -1,5 +1,6 @@
 """Scoring a pipeline against a file's gold labels."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 from typing import Any
@@ -14,7 +15,7 @@ from ..textcat import find_textcat
 from ..textcat.scorer import Calibration, Confusion
 from .audit import Auditor
 from .labelled import Labelled
-from .scoring import judge_corpus
+from .scoring import Judge, Judged
 
 _MAX_RANKED = 1_000_000
 
@@ -28,7 +29,7 @@ class Evaluation:
     def __init__(self, label_set: LabelSet, size: int = 0) -> None:
         self.labels = labels = label_set.labels
         self.confusion = Confusion.of(labels, [])
-        self.texts = 0
+        self.texts, self.foreign = 0, Counter[str]()
         self.predicted = np.zeros(len(labels), np.int64)
         self._calibration = Calibration.sums(np.zeros(0), np.zeros(0, bool))
         ratings = label_set.ratings
@@ -55,6 +56,12 @@ class Evaluation:
             pairs = np.array([self._ratings[truth], scores @ self._ratings])
             self._ranked.append(pairs[:, :: self._stride].copy())
         return self
+
+    def add_judged(self, gold: Sequence[str | None], judged: Judged) -> None:
+        """A text in a language that the model cannot read counts in nothing."""
+        self.foreign.update(compress(judged.languages, judged.is_foreign))
+        is_read = ~judged.is_foreign
+        self.add([*compress(gold, is_read)], judged.scores[is_read], judged.is_known[is_read])
 
     @property
     def scored(self) -> int:
@@ -84,7 +91,11 @@ class Evaluation:
         return float(spearmanr(*pairs).statistic) if pairs.size and np.ptp(pairs, 1).all() else None
 
     def to_dict(self) -> dict[str, Any]:
-        predicted = {"predicted_shares": self.shares, "unknown": self.unknown}
+        predicted = {
+            "predicted_shares": self.shares,
+            "unknown": self.unknown,
+            "other_languages": dict(self.foreign),
+        }
         if not self.scored:
             return predicted
         return {
@@ -102,8 +113,8 @@ class Evaluation:
 
 def evaluate_corpus(nlp: Language, source: Labelled, auditor: Auditor | None) -> Evaluation:
     result = Evaluation(find_textcat(nlp).label_set, source.size.texts)
-    for reviews, judged in judge_corpus(nlp, source.corpus, source.size.texts):
-        result.add(source.labels_of(reviews), judged.scores, judged.is_known)
+    for reviews, judged in Judge(nlp, source.languages).over(source.corpus, source.size.texts):
+        result.add_judged(source.labels_of(reviews), judged)
         if auditor:
             counted = compress(reviews, judged.is_known)
             auditor.add((review.text for review in counted), judged.scores[judged.is_known])

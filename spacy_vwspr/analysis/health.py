@@ -11,7 +11,6 @@ from ..supervision.keywords import Keywords
 from ..supervision.label_set import LabelSet
 from ..supervision.ridge import Floats
 from ..util.tuning import TUNING
-from .language import looks_foreign
 
 _MAX_LISTED = 12
 
@@ -63,12 +62,6 @@ def health_signs(
         scores.max(axis=1) < TUNING.unsure_below,
         (0, TUNING.healthy_unsure),
         f"Many reviews {doubt}, or are unlike those that the model was trained on.",
-    )
-    add(
-        "Reviews that do not look like English",
-        np.array(looks_foreign(texts)),
-        (0, TUNING.healthy_foreign),
-        "Their scores mean little. Translate or remove them.",
     )
     repeats = np.ones(len(texts), bool)
     repeats[list({text: i for i, text in enumerate(texts)}.values())] = False

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 from ..features.codes import NEGATION_REACH, Keys
 from ..features.ngrams import Words
 from ..features.splitting import Splitter
-from ..lang.en import NEGATORS, STOP_WORDS
 from ..lang.spelling import split_words
 from ..supervision.ridge import Floats
 
-# spaCy's list has words that carry an opinion in reviews.
-_EMPTY_WORDS = STOP_WORDS - {"well", "top", "empty", "again", "back"}
+# spaCy's English list has words that carry an opinion in reviews.
+_TELLING = frozenset({"well", "top", "empty", "again", "back"})
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,8 @@ class Lexicon:
     """The words, negated words ("not clean") and word pairs that several texts share."""
 
     def __init__(self, texts: Sequence[str], splitter: Splitter) -> None:
+        self._empty = splitter.language.stop_words - _TELLING
+        self._negators = set(splitter.language.negators + splitter.language.negation_openers)
         split = [*map(splitter, texts)]
         self.words = words = Words.from_words(split, splitter)
         self._spellings = list(chain.from_iterable(split))
@@ -71,7 +72,7 @@ class Lexicon:
     def _readable(self, position: int) -> list[str]:
         is_pair, place = divmod(position, self._size)
         word = self._spellings[place]
-        if word in _EMPTY_WORDS or word in NEGATORS:
+        if word in self._empty or word in self._negators:
             return []
         if not is_pair:
             is_word = len(word) > 1 if word.isalpha() else not word.isascii()
@@ -80,7 +81,7 @@ class Lexicon:
             return [word] if is_word else []
         before = self._spellings[place - 1]
         opens_text = place == self.words.offsets[self.words.text_ids[place]]
-        is_telling = before not in _EMPTY_WORDS or before in ("never", "no", "too")
+        is_telling = before not in self._empty or before in ("never", "no", "too")
         is_plain = all(part.isalpha() and len(part) > 1 for part in (before, word))
         return [before, word] if is_plain and is_telling and not opens_text else []
 
@@ -88,9 +89,9 @@ class Lexicon:
         """People write "no problem" and "never again", but "not clean"."""
         places = np.flatnonzero(self._unigram_numbers == self._unigram_numbers[place])[:50]
         before = (reversed(self._spellings[max(0, end - NEGATION_REACH) : end]) for end in places)
-        negators = Counter(next(word for word in words if word in NEGATORS) for words in before)
+        found = (next((word for word in words if word in self._negators), "") for words in before)
+        negators = Counter(found)
         return negators.most_common(1)[0][0]
 
-    @staticmethod
-    def _marks(words: Sequence[str]) -> set[str]:
-        return {word for word in words if word not in NEGATORS}
+    def _marks(self, words: Sequence[str]) -> set[str]:
+        return {word for word in words if word not in self._negators}

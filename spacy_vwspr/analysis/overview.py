@@ -23,9 +23,8 @@ from .evaluation import Evaluation
 from .explanation import Explanation, explain
 from .health import Sign, health_signs
 from .labelled import Labelled
-from .language import looks_foreign
 from .lexicon import Lexicon, Term
-from .scoring import judge_corpus
+from .scoring import Judge
 
 _SAMPLE_WORDS = 1_000_000
 _REVIEW_WORDS = 10
@@ -80,7 +79,12 @@ def find_overview(
     sides = (aspects.labels, aspects.reader.label_set) if aspects else ()
     tally = Tally(axes, Measures(textcat.label_set, *sides))
     found = _gather(nlp, source, aspects, tally, auditor)
-    said = source.corpus.decisions(), gold.describe() if gold else "", axes.decisions
+    said = (
+        source.corpus.decisions(),
+        gold.describe() if gold else "",
+        source.languages.describe(),
+        axes.decisions,
+    )
     sample, scores = found.sample, np.vstack(found.sample_scores)
     lexicon, label_set, has_ngrams = (
         Lexicon(textcat.as_read(sample), textcat.encoder.splitter),
@@ -139,8 +143,8 @@ class _Gathered:
             if len(self.unsure) == _UNSURE_SHOWN and margins[row] >= self.unsure[surest][0]:
                 return
             text = reviews[row].text
-            # "Ok" and foreign texts are uncertain too, but teach the reader nothing.
-            if text not in self.unsure and len(text.split()) >= 3 and not looks_foreign([text])[0]:
+            # "Ok" is uncertain too, but teaches the reader nothing.
+            if text not in self.unsure and len(text.split()) >= 3:
                 self.unsure[text] = margins[row], reviews[row].number, scores[row]
                 if len(self.unsure) > _UNSURE_SHOWN:
                     del self.unsure[surest]
@@ -158,11 +162,15 @@ def _gather(
     shown = textcat.label_set.polarities.argmax()
     # Every k-th row, repeats and all, so that shares in the sample are shares of the corpus.
     stride = 1 + (size.words + _REVIEW_WORDS * size.texts) // _SAMPLE_WORDS
-    for reviews, judged in judge_corpus(nlp, source.corpus, size.texts, aspects):
+    for reviews, judged in Judge(nlp, source.languages, aspects).over(source.corpus, size.texts):
         scores, is_known = judged.scores, judged.is_known
-        found.evaluation.add(source.labels_of(reviews), scores, is_known)
+        found.evaluation.add_judged(source.labels_of(reviews), judged)
         reviews, scores = [*compress(reviews, is_known)], scores[is_known]
-        tally.add(reviews, scores.argmax(axis=1).tolist(), [*compress(judged.spoken, is_known)])
+        spoken, codes = (
+            [*compress(judged.spoken, is_known)],
+            [*compress(judged.languages, is_known)],
+        )
+        tally.add(reviews, scores.argmax(axis=1).tolist(), spoken, codes)
         if auditor:
             auditor.add((review.text for review in reviews), scores)
         # With two labels, the score of one of them. With more, that of each review's own label.

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..features.ngrams import Words
 from ..features.splitting import Splitter
-from ..lang.en import NEGATORS
 from ..supervision.starter import load_starter
 
 # A line break or a rating adds a few words that no typed one holds.
@@ -45,8 +44,8 @@ def _negated_heads(words: list[str], splitter: Splitter) -> dict[int, int]:
     """For the place of each negator, that of the most polar word which it denies."""
     hashed = Words.from_words([words], splitter)
     strengths, is_denied = np.abs(load_starter().weights_for(hashed.hashes)), hashed.negated
-    heads = {}
-    for place in (place for place, word in enumerate(words) if word in NEGATORS):
+    heads, negators = {}, splitter.language.negators
+    for place in (place for place, word in enumerate(words) if word in negators):
         end = place + 1
         while end < len(words) and is_denied[end]:
             end += 1

@@ -8,10 +8,9 @@ import numpy as np
 lazy from scipy.cluster.hierarchy import fcluster, linkage
 
 from ..aspects.learning import forms_of, sample_clauses
-from ..features.meanings import Meanings, Singles, load_english, unit_rows
-from ..lang import en
-from ..lang.noise import split_denoised
-from ..supervision.gists import content_words
+from ..features.meanings import Meanings, Singles, unit_rows
+from ..lang.language import Language
+from ..supervision.knowledge import Knowledge
 from ..util.tuning import TUNING
 from .nouns import judged_nouns
 
@@ -25,26 +24,31 @@ class _Subject:
     size: float
 
 
-def propose(texts: Sequence[str], count: int) -> dict[str, list[str]]:
+def propose(texts: Sequence[str], count: int, knowledge: Knowledge) -> dict[str, list[str]]:
     """Each aspect with its keywords, the most spoken of first. Empty if no thing is named often."""
-    clauses = [*map(split_denoised, sample_clauses(texts))]
-    content = [*map(content_words, clauses)]
+    language, split = knowledge.language, knowledge.words
+    clauses = [*map(split, sample_clauses(texts, language))]
+    content = [*map(split.content, clauses)]
     uses = Counter(word for words in content for word in set(words))
     least = max(2, TUNING.min_aspect_share * len(clauses))
-    meanings = load_english().extended(content)
-    nouns, subjects = judged_nouns(clauses, meanings), []
-    for name, words in en.THEMES.items():
-        forms = {form for word in words for form in forms_of(word)}
+    meanings = knowledge.meanings(content)
+    nouns, subjects = judged_nouns(clauses, meanings, knowledge), []
+    for name, words in language.themes.items():
+        forms = {form for word in words for form in forms_of(word, language)}
         size = TUNING.theme_weight * sum(uses[form] for form in forms)
         if size >= least and len(used := [word for word in words if uses[word]]) > 1:
             near = (
                 n for n in nouns if meanings.of(n.split()) @ meanings.of(words) > TUNING.theme_reach
             )
             own = dict.fromkeys([*near, *forms & nouns.keys()])
-            more = _distinct([noun for noun in own if noun not in forms])[:_NOUNS_OF_THEME]
+            more = _distinct([noun for noun in own if noun not in forms], language)[
+                :_NOUNS_OF_THEME
+            ]
             subjects.append(_Subject(name, used + more, size))
             nouns = {noun: weight for noun, weight in nouns.items() if noun not in own}
-    subjects += [s for s in _gathered(nouns, _vectors(nouns, content, meanings)) if s.size >= least]
+    subjects += [
+        s for s in _gathered(nouns, _vectors(nouns, content, meanings), language) if s.size >= least
+    ]
     chosen = sorted(subjects, key=lambda subject: -subject.size)[:count]
     return {subject.name: subject.keywords for subject in chosen}
 
@@ -58,7 +62,7 @@ def _vectors(nouns: dict[str, float], clauses: list[list[str]], meanings: Meanin
     return unit_rows(words @ (meanings.vectors + TUNING.company_part * company) + 1e-6)
 
 
-def _gathered(nouns: dict[str, float], vectors: Singles) -> list[_Subject]:
+def _gathered(nouns: dict[str, float], vectors: Singles, language: Language) -> list[_Subject]:
     """Each is named for its commonest noun."""
     if len(nouns) < 2:
         return [_Subject(noun, [noun], size) for noun, size in nouns.items()]
@@ -73,14 +77,16 @@ def _gathered(nouns: dict[str, float], vectors: Singles) -> list[_Subject]:
         rows = np.flatnonzero(numbers == number)
         rows = rows[vectors[rows] @ unit_rows(weights[rows] @ vectors[rows]) > TUNING.keyword_reach]
         if own := [names[row] for row in rows]:
-            subjects.append(_Subject(own[0], _distinct(own)[:_KEYWORDS], weights[rows].sum()))
+            subjects.append(
+                _Subject(own[0], _distinct(own, language)[:_KEYWORDS], weights[rows].sum())
+            )
     return subjects
 
 
-def _distinct(nouns: list[str]) -> list[str]:
+def _distinct(nouns: list[str], language: Language) -> list[str]:
     """A keyword matches its own plural, and within a longer noun."""
     distinct: list[str] = []
     for noun in nouns:
-        if all(forms_of(other).isdisjoint([noun, *noun.split()]) for other in distinct):
+        if all(forms_of(other, language).isdisjoint([noun, *noun.split()]) for other in distinct):
             distinct.append(noun)
     return distinct

@@ -14,8 +14,11 @@ from ..aspects import VwsprAspects
 from ..aspects.mentions import Spoken
 from ..corpus.reading import Corpus, Review
 from ..corpus.sampling import REVIEW_OVERHEAD, count_words, split_shards
+from ..errors import VwsprError
+from ..lang import get_language
 from ..textcat import find_textcat
 from ..workers import map_shards, progress
+from .language import Languages
 
 # Either is a fraction of a second's work: for the n-grams alone, or with a parser or a network.
 _QUICK_SHARD_WORDS, _SLOW_SHARD_WORDS = 100_000, 8_000
@@ -31,9 +34,13 @@ def score_texts(nlp: Language, texts: Sequence[str]) -> NDArray[np.float64]:
 
 @dataclass(frozen=True)
 class Judged:
-    """is_known: Whether the model knows any of a text's words."""
+    """is_foreign: Whether a text is in a language that the model cannot read.
+    is_known: Whether it can, and knows any of the text's words.
+    """
 
     scores: NDArray[np.float64]
+    languages: list[str]
+    is_foreign: NDArray[np.bool_]
     is_known: NDArray[np.bool_]
     spoken: list[Spoken]
 
@@ -41,25 +48,50 @@ class Judged:
         return len(self.scores)
 
 
-def judge_corpus(
-    nlp: Language, corpus: Corpus, total: int, aspects: VwsprAspects | None = None
-) -> Iterator[tuple[list[Review], Judged]]:
-    """The reviews that have text, a shard at a time."""
-    reviews, ahead = tee(corpus.with_text())
-    texts = (review.text for review in ahead)
-    for judged in map_texts(nlp, partial(judge_shard, nlp, aspects), texts, total, parse=False):
-        yield list(islice(reviews, len(judged))), judged
+@dataclass(frozen=True)
+class Judge:
+    """All that a pipeline finds in a shard of texts."""
 
+    nlp: Language
+    languages: Languages
+    aspects: VwsprAspects | None = None
 
-def judge_shard(nlp: Language, aspects: VwsprAspects | None, texts: list[str]) -> Judged:
-    textcat, scores = find_textcat(nlp), score_shard(nlp, texts)
-    is_known = np.array([*map(textcat.encoder.knows, texts)], bool)
-    if aspects is None:
-        return Judged(scores, is_known, [Spoken()] * len(texts))
-    known = [text if is_so else "" for text, is_so in zip(texts, is_known, strict=True)]
-    return Judged(
-        scores, is_known, aspects.find(known, scores if aspects.reader is textcat else None)
-    )
+    def __call__(self, texts: list[str]) -> Judged:
+        textcat, aspects, codes = (
+            find_textcat(self.nlp),
+            self.aspects,
+            [*map(self.languages.of, texts)],
+        )
+        is_foreign = np.isin(codes, textcat.languages, invert=True)
+        texts = ["" if is_so else text for text, is_so in zip(texts, is_foreign, strict=True)]
+        scores, is_known = (
+            score_shard(self.nlp, texts),
+            np.array([*map(textcat.encoder.knows, texts)], bool),
+        )
+        spoken = [Spoken()] * len(texts)
+        if aspects:
+            known = [text if is_so else "" for text, is_so in zip(texts, is_known, strict=True)]
+            spoken = aspects.find(known, scores if aspects.reader is textcat else None)
+        return Judged(scores, codes, is_foreign, is_known, spoken)
+
+    def over(self, corpus: Corpus, total: int) -> Iterator[tuple[list[Review], Judged]]:
+        """The reviews that have text, a shard at a time."""
+        reviews, ahead = tee(corpus.with_text())
+        texts, has_read = (review.text for review in ahead), False
+        for judged in map_texts(self.nlp, self, texts, total, parse=False):
+            has_read |= not judged.is_foreign.all()
+            yield list(islice(reviews, len(judged))), judged
+        if not has_read:
+            raise VwsprError(f"No row of {corpus} can be scored. {self.mismatch()}")
+
+    def mismatch(self) -> str:
+        own, theirs = (
+            get_language(*x).name for x in (find_textcat(self.nlp).languages, self.languages.codes)
+        )
+        return (
+            f"The model reads {own}, and the reviews are in {theirs}. Train one on them, or check "
+            "`text_column=`, or name their language with `lang=`."
+        )
 
 
 def score_shard(nlp: Language, texts: list[str]) -> NDArray[np.float64]:

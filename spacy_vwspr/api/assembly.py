@@ -20,16 +20,22 @@ from ..textcat.health import check_health
 from ..util.files import atomic_path, keep_other_files, require_writable
 
 _NAME = "vwspr"
-_ADDED = ["vwspr_opinion_words", "vwspr_textcat"]
 _ASPECTS = "vwspr_aspects"
 
 
-def assemble(trained: Language, parser: str) -> Language:
+def assemble(trained: Language, parser: str | None) -> Language:
     check_health(trained)
-    find_parser(parser)
-    nlp = spacy.load(parser, exclude=UNUSED_COMPONENTS)
-    classifier = find_textcat(trained)
-    nlp.add_pipe("vwspr_opinion_words", config=json.loads(json.dumps(asdict(classifier.rules))))
+    nlp, classifier = spacy.blank(trained.lang or "xx"), find_textcat(trained)
+    if parser:
+        find_parser(parser)
+        nlp = spacy.load(parser, exclude=UNUSED_COMPONENTS)
+        if nlp.lang not in classifier.languages:
+            raise VwsprError(
+                f"The parser '{parser}' is for the language '{nlp.lang}', and the reviews are in "
+                f"'{classifier.languages[0]}'. Name another with `parser=`."
+            )
+        rules = {name: x for name, x in asdict(classifier.rules).items() if name != "language"}
+        nlp.add_pipe("vwspr_opinion_words", config=json.loads(json.dumps(rules)))
     # Sourcing the component would copy every string of the user's corpus into the model.
     settings = dict(trained.config.interpolate()["components"][classifier.name])
     nlp.add_pipe(settings.pop("factory"), config=settings)
@@ -37,8 +43,9 @@ def assemble(trained: Language, parser: str) -> Language:
     # The parser's name, author and scores do not describe this pipeline. Its credits still do.
     for key in ("author", "email", "url", "performance"):
         nlp.meta.pop(key, None)
+    credit = f", with the parser of {nlp.lang}_{nlp.meta['name']}"
     nlp.meta.update(
-        description=f"Sentiment from spacy-vwspr, with the parser of en_{nlp.meta['name']}.",
+        description=f"Sentiment from spacy-vwspr{credit if parser else ''}.",
         name=_NAME,
         version="0.0.0",
     )
@@ -74,6 +81,6 @@ def _is_assembled(folder: Path) -> bool:
     try:
         meta = srsly.read_json(folder / "meta.json")
         names = [name for name in meta["components"] if name != _ASPECTS]
-        return bool(meta["name"] == _NAME and names[-2:] == _ADDED)
-    except ValueError, KeyError, TypeError:
+        return bool(meta["name"] == _NAME and names[-1] == "vwspr_textcat")
+    except ValueError, LookupError, TypeError:
         return False

@@ -18,6 +18,7 @@ logger = logging.getLogger(__name__)
 def read_for_audit(
     nlp: Language,
     corpus: Corpus,
+    lang: str | None,
     labelled: Any,
     column: str | None,
     scale: str | None,
@@ -25,13 +26,13 @@ def read_for_audit(
     required: bool,
 ) -> tuple[Labelled, Auditor | None]:
     """With `labelled`, the corpus needs no labels, and `column` and `scale` may be the sheet's."""
-    label_set, auditor = find_textcat(nlp).label_set, None
+    textcat, given = find_textcat(nlp), None
     if labelled is not None:
-        given = read_labels(
-            labelled, corpus, label_set.labels, label_set.worst_to_best, column, scale
-        )
+        names = textcat.labels, textcat.label_set.worst_to_best
+        given, required = read_labels(labelled, corpus, *names, column, scale), False
         logger.info("%s", given.said)
-        auditor, required = Auditor(nlp, given), False
         if not (column and corpus.has_column(column)):
             column = scale = None
-    return Labelled.read(corpus, label_set, column, scale, *observers, required=required), auditor
+    model = textcat.label_set, textcat.languages
+    source = Labelled.read(corpus, *model, lang, column, scale, *observers, required=required)
+    return source, Auditor(nlp, given, source.languages) if given else None

@@ -9,11 +9,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from ..analysis.language import require_english
+from ..analysis.language import Languages
 from ..analysis.scoring import score_texts
 from ..corpus.reading import Corpus
 from ..errors import VwsprError
-from ..lang import en
 from ..textcat import find_textcat
 from . import AUTO, DEFAULT_PRESET
 from .training import PathLike, train
@@ -22,8 +21,8 @@ from .training import PathLike, train
 class VwsprClassifier(ClassifierMixin, BaseEstimator):
     """`spacy_vwspr.train` as an estimator, whose parameters are that function's keywords.
 
-    X is texts, dicts or a frame. A row with no text, or no word that the model knows, gets the
-    label None, and NaN for its scores.
+    X is texts, dicts or a frame. A row with no text, in another language, or with no word that the
+    model knows, gets the label None, and NaN for its scores.
 
     After `fit`:
     nlp_: The spaCy pipeline.
@@ -39,7 +38,8 @@ class VwsprClassifier(ClassifierMixin, BaseEstimator):
         preset: str = DEFAULT_PRESET,
         teacher: PathLike | None = AUTO,
         class_share: Mapping[str, float] | None = None,
-        parser: PathLike = en.PARSER,
+        parser: PathLike | None = None,
+        lang: str | None = None,
         seed: int = 0,
         cache: PathLike | None = None,
         max_words: int | None = None,
@@ -51,6 +51,7 @@ class VwsprClassifier(ClassifierMixin, BaseEstimator):
         self.teacher = teacher
         self.class_share = class_share
         self.parser = parser
+        self.lang = lang
         self.seed = seed
         self.cache = cache
         self.max_words = max_words
@@ -67,8 +68,9 @@ class VwsprClassifier(ClassifierMixin, BaseEstimator):
         texts = [review.text for review in corpus]
         if corpus.is_spread:
             raise VwsprError("X holds several reviews a row. Give each a row of its own.")
-        require_english(texts, corpus)
-        texts = [text if knows(text) else "" for text in texts]
+        own = find_textcat(self.nlp_).languages
+        languages = Languages.find(texts, self.lang, own)
+        texts = [text if knows(text) and languages.of(text) in own else "" for text in texts]
         scores = np.full((len(texts), len(self.classes_)), np.nan)
         if filled := [text for text in texts if text]:
             scores[[bool(text) for text in texts]] = score_texts(self.nlp_, filled)

@@ -24,6 +24,7 @@ def evaluate(
     *,
     labelled: Any = None,
     text_column: str | Sequence[str] | None = None,
+    lang: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     label_column: str | None = None,
@@ -45,7 +46,7 @@ def evaluate(
     with job(scheduler), opened(nlp, parse=False, cascade=cascade, gpu_id=gpu_id) as nlp:
         label_set, required = find_textcat(nlp).label_set, not allow_unlabelled
         source, auditor = read_for_audit(
-            nlp, corpus, labelled, label_column, label_scale, required=required
+            nlp, corpus, lang, labelled, label_column, label_scale, required=required
         )
         if output is not None:
             require_text_output(Path(output), [corpus.path], '"predicted_shares"')
@@ -54,7 +55,9 @@ def evaluate(
         scores |= auditor.finish().to_dict() if auditor else {}
         if output is not None:
             write_text(Path(output), as_json(scores, indent=2) + "\n")
-        if texts := [review.text for review in islice(corpus.with_text(), examples)]:
+        every = (review.text for review in corpus.with_text())
+        readable = (x for x in every if source.languages.of(x) in find_textcat(nlp).languages)
+        if texts := [*islice(readable, examples)]:
             scores["examples"] = [
                 {"text": text, "label": label_set.labels[row.argmax()], "score": float(row.max())}
                 for text, row in zip(texts, score_texts(nlp, texts), strict=True)

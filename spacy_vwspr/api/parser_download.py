@@ -1,4 +1,4 @@
-"""Installing one of spaCy's English pipelines, which are not on PyPI."""
+"""Installing one of spaCy's pipelines, which are not on PyPI."""
 
 import re
 import shutil
@@ -24,8 +24,8 @@ _RELEASE = "3.8.0"
 def install_parser(name: str) -> None:
     if is_parser_installed(name):
         return
-    if not re.fullmatch(r"en_core_web_[a-z]+", name):
-        raise VwsprError(f"'{name}' is not one of spaCy's English pipelines. Try en_core_web_sm.")
+    if not re.fullmatch(r"[a-z]{2,3}_(core|dep)_(web|news)_[a-z]+", name):
+        raise VwsprError(f"'{name}' is not one of spaCy's pipelines. Try en_core_web_sm.")
     if not (_from_github(name) or _from_conda_forge(name)):
         raise VwsprError(
             f"Could not download {name} from GitHub or conda-forge. Check your connection; where "

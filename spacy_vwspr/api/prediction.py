@@ -3,19 +3,23 @@
 import itertools
 import logging
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..analysis.language import require_english
+from spacy.language import Language
+
+from ..analysis.language import Languages, describe_foreign
 from ..analysis.predictions import LABEL_COLUMN, Cells, Predictor
-from ..analysis.scoring import map_texts
+from ..analysis.scoring import Judge, map_texts
 from ..corpus.decoding import format_suffix
 from ..corpus.frames import is_frame, with_columns
 from ..corpus.reading import Corpus, Review
 from ..corpus.survey import survey
 from ..corpus.writing import Layout, Shown, require_table_output, require_xlsx_fit, write_rows
 from ..errors import VwsprError
+from ..textcat import find_textcat
 from .loading import Model, opened
 from .notes import job
 
@@ -28,6 +32,7 @@ def predict(
     output: str | os.PathLike[str] | None = None,
     *,
     text_column: str | Sequence[str] | None = None,
+    lang: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     opinion_words: bool = False,
@@ -51,7 +56,7 @@ def predict(
         )
     target = None if output is None else Path(output)
     with job(scheduler), opened(nlp, parse=opinion_words, cascade=cascade, gpu_id=gpu_id) as nlp:
-        predictions = Predictions(Predictor(nlp, opinion_words, clauses), corpus, target, prefix)
+        predictions = Predictions(nlp, corpus, target, opinion_words, clauses, prefix, lang)
         values = list(predictions.values(review.text for review in corpus))
     if target is not None:
         write_rows(predictions.rows(values), predictions.layout, target)
@@ -66,27 +71,24 @@ def predict(
     )
 
 
-def write_predictions(
-    predictor: Predictor, corpus: Corpus, output: Path | None, prefix: str
-) -> int:
-    """The same in flat memory, to a table or to standard output. Gives the number of rows."""
-    predictions = Predictions(predictor, corpus, output, prefix)
-    # Only texts go to the workers. Their rows wait here, a few shards' worth at a time.
-    reviews, ahead = itertools.tee(corpus)
-    values = predictions.values(review.text for review in ahead)
-    write_rows(predictions.rows(values, reviews), predictions.layout, output)
-    return predictions.written
-
-
 class Predictions:
     """Making one reads the whole corpus, so that a bad row is found before any work is spent."""
 
     def __init__(
-        self, predictor: Predictor, corpus: Corpus, output: Path | None, prefix: str
+        self,
+        nlp: Language,
+        corpus: Corpus,
+        output: Path | None,
+        opinions: bool,
+        clauses: bool,
+        prefix: str,
+        lang: str | None,
     ) -> None:
-        self.predictor, self.corpus, self.written = predictor, corpus, 0
-        self.added = {prefix + name: kind for name, kind in predictor.columns.items()}
-        self.layout = _layout_of(corpus, output)
+        self.corpus, self.output, self.written = corpus, output, 0
+        self.layout, sample = _layout_of(corpus, output)
+        languages = Languages.find(sample, lang, find_textcat(nlp).languages)
+        self.predictor = Predictor(nlp, opinions, clauses, languages)
+        self.added = {prefix + name: kind for name, kind in self.predictor.columns.items()}
         self._is_xlsx = output is not None and format_suffix(output) == ".xlsx"
         taken = {str(column).strip().casefold() for column in self.layout.types}
         if clashes := [column for column in self.added if column.casefold() in taken]:
@@ -97,17 +99,28 @@ class Predictions:
         self.layout.types |= {column: {kind} for column, kind in self.added.items()}
         if output is not None:
             require_table_output(output, [corpus.path], LABEL_COLUMN)
-        corpus.announce()
+        corpus.announce(languages.describe())
+        if languages.codes[0] not in find_textcat(nlp).languages:
+            logger.warning("Most rows get no prediction. %s", Judge(nlp, languages).mismatch())
+
+    def write(self) -> None:
+        """In flat memory, to the table or to standard output."""
+        # Only texts go to the workers. Their rows wait here, a few shards' worth at a time.
+        reviews, ahead = itertools.tee(self.corpus)
+        values = self.values(review.text for review in ahead)
+        write_rows(self.rows(values, reviews), self.layout, self.output)
 
     def values(self, texts: Iterable[str]) -> Iterator[list[Cells]]:
-        predictor, unknown = self.predictor, 0
-        for shard in map_texts(
-            predictor.nlp, predictor, texts, self.corpus.rows, parse=predictor.opinions
-        ):
-            unknown += sum(cells[0] is None for cells, *_ in shard if cells)
-            yield from shard
+        own, unknown, foreign = self.predictor, 0, Counter[str]()
+        for shard in map_texts(own.nlp, own, texts, self.corpus.rows, parse=own.opinions):
+            unknown, foreign = unknown + shard.unknown, foreign + shard.foreign
+            yield from shard.rows
         if unknown:
             logger.info("Rows with no word that the model knows, and so no label: %d.", unknown)
+        if foreign:
+            logger.info(
+                "Rows that the model cannot read, and so no label: %s.", describe_foreign(foreign)
+            )
 
     def rows(
         self, values: Iterable[list[Cells]], reviews: Iterable[Review] | None = None
@@ -122,11 +135,11 @@ class Predictions:
                 yield review.row | dict(itertools.zip_longest(self.added, cells)), review.looks
 
 
-def _layout_of(corpus: Corpus, output: Path | None) -> Layout:
+def _layout_of(corpus: Corpus, output: Path | None) -> tuple[Layout, list[str]]:
+    """And a sample of the texts."""
     layout = Layout(titles=corpus.header, schema=corpus.arrow_schema)
     observers = [lambda review: layout.observe(review.row)]
     if output is not None and format_suffix(output) == ".xlsx":
         counter = itertools.count(1)
         observers.append(lambda review: require_xlsx_fit(review.row, next(counter), review.number))
-    require_english(survey(corpus, *observers).sample, corpus)
-    return layout
+    return layout, survey(corpus, *observers).sample

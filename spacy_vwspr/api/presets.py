@@ -10,6 +10,8 @@ import spacy
 from thinc.api import Config
 
 from ..errors import VwsprError
+from ..lang import en
+from ..lang.language import Language
 from ..supervision.evidence import Reviews
 from ..supervision.prior import require_evidence
 from ..supervision.sources.keyword_labels import KeywordLabels
@@ -56,27 +58,35 @@ class Preset:
         if self.is_papers:
             KeywordLabels(reviews)
 
-    def teacher(self, name: str | None, cache: Path | None) -> Teacher | None:
-        """The preset's own, or that of this name, set to read as in training."""
-        settings = dict(spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher"))
-        del settings["@misc"]
-        if make_teacher(settings["name"]) is None:
-            return None
-        return make_teacher(
-            **settings | {"name": name or settings["name"], "cache": cache and str(cache)}
-        )
+    def teacher_settings(self, name: str | None, language: Language) -> dict[str, Any]:
+        """What differs from the config. The multilingual teacher reads by sentences."""
+        if not language.is_english and self._own_teacher != "none":
+            return {"name": name or language.teacher, "max_tokens": 0}
+        return {"name": name} if name else {}
 
-    def check_teacher(self, name: str | None) -> None:
-        """Fetch the teacher, by default the preset's own, so that a failure shows early."""
-        config = self.config()
-        own = spacy.util.dot_to_object(config, f"{INITIALIZE}.teacher.name")
-        teacher = make_teacher(name or own)
-        if teacher is None and "transformer" in config["components"]["vwspr_textcat"]["model"]:
+    def teacher(
+        self, name: str | None, cache: Path | None, language: Language = en.LANGUAGE
+    ) -> Teacher | None:
+        """The preset's own for the language, or that of this name, set to read as in training."""
+        if self._own_teacher == "none":
+            if name and make_teacher(name):
+                logger.info(
+                    "The %s preset uses no teacher, so '%s' is not read.", self.path.stem, name
+                )
+            return None
+        settings = dict(spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher"))
+        settings |= self.teacher_settings(name, language) | {"cache": cache and str(cache)}
+        teacher = make_teacher(**{key: value for key, value in settings.items() if key != "@misc"})
+        if (
+            teacher is None
+            and "transformer" in self.config()["components"]["vwspr_textcat"]["model"]
+        ):
             raise VwsprError(
                 f"The {self.path.stem} preset is built on its teacher. Leave out `teacher=None`, "
                 "or use the efficiency preset."
             )
-        if teacher is not None and make_teacher(own) is None:
-            logger.info("The %s preset uses no teacher, so '%s' is not read.", self.path.stem, name)
-        elif teacher is not None:
-            teacher.load()
+        return teacher
+
+    @property
+    def _own_teacher(self) -> str:
+        return str(spacy.util.dot_to_object(self.config(), f"{INITIALIZE}.teacher.name")).lower()

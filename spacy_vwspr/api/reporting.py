@@ -9,6 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 from ..analysis.breakdown.axes import AxesFinder
+from ..analysis.language import Languages
 from ..analysis.overview import find_overview
 from ..analysis.proposal import propose
 from ..aspects import VwsprAspects, find_aspects
@@ -24,7 +25,7 @@ from . import ASPECT_COUNT
 from .auditing import read_for_audit
 from .loading import Model, name_of, opened
 from .notes import job
-from .proposing import fit_aspects
+from .proposing import fit_aspects, usual_knowledge
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,7 @@ def report(
     tables: str | os.PathLike[str] | None = None,
     labelled: Any = None,
     text_column: str | Sequence[str] | None = None,
+    lang: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     label_column: str | None = None,
@@ -65,15 +67,15 @@ def report(
     given = None if aspects in (None, "") else Keywords.of_aspects(aspects).by_label
     with job(scheduler), opened(nlp, parse=False, cascade=cascade, gpu_id=gpu_id) as pipeline:
         sample = EvenSample(SAMPLE_WORDS)
-        reading = labelled, label_column, label_scale, finder.observe, sample.observe
+        reading = lang, labelled, label_column, label_scale, finder.observe, sample.observe
         source, auditor = read_for_audit(pipeline, corpus, *reading, required=False)
-        axes = finder.find()
+        axes = finder.find(find_textcat(pipeline).languages)
         if output is not None:
             require_page_output(Path(output), [corpus.path])
         if tables is not None:
             require_workbook_output(Path(tables), [corpus.path], output)
         source.announce(axes.decisions)
-        pipe, is_proposed = _aspects_for(pipeline, given, sample.texts)
+        pipe, is_proposed = _aspects_for(pipeline, given, sample.texts, source.languages)
         found = find_overview(pipeline, source, axes, pipe, auditor)
         page = render_report(found, name_of(nlp), title, is_proposed=is_proposed)
     if output is not None:
@@ -84,14 +86,18 @@ def report(
 
 
 def _aspects_for(
-    nlp: Language, given: dict[str, list[str]] | None, texts: Sequence[str]
+    nlp: Language, given: dict[str, list[str]] | None, texts: Sequence[str], languages: Languages
 ) -> tuple[VwsprAspects | None, bool]:
     """And whether they are only a proposal."""
-    if given:
-        return fit_aspects(nlp, given, texts), False
-    if (own := find_aspects(nlp)) or not find_textcat(nlp).label_set.is_sentiment:
+    textcat, own = find_textcat(nlp), find_aspects(nlp)
+    if not given and (own or not textcat.label_set.is_sentiment):
         return own, False
-    if not (proposed := propose(texts, ASPECT_COUNT)):
+    if not (texts := [text for text in texts if languages.of(text) in textcat.languages]):
+        return None, False
+    knowledge = usual_knowledge(textcat.languages)
+    if given:
+        return fit_aspects(nlp, given, texts, knowledge), False
+    if not (proposed := propose(texts, ASPECT_COUNT, knowledge)):
         return None, False
     logger.info("The model has no aspects, so these are proposed: %s.", ", ".join(proposed))
-    return fit_aspects(nlp, proposed, texts), True
+    return fit_aspects(nlp, proposed, texts, knowledge), True

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.drawing import draw_at_random, draw_unsure
-from ..analysis.language import require_english
+from ..analysis.language import Languages
+from ..analysis.scoring import Judge
 from ..corpus import label_sheet
 from ..corpus.reading import Corpus
 from ..corpus.survey import survey
@@ -32,6 +33,7 @@ def sample(
     labelled: Any = None,
     seed: int = 0,
     text_column: str | Sequence[str] | None = None,
+    lang: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> list[dict[str, Any]]:
@@ -52,7 +54,7 @@ def sample(
     with job(), opened(nlp, parse=False) as nlp:
         textcat, size = find_textcat(nlp), survey(corpus)
         corpus.require_text()
-        require_english(size.sample, corpus)
+        judge = Judge(nlp, Languages.find(size.sample, lang, textcat.languages))
         done = set(textcat.cfg["held_out"])
         if labelled is not None:
             names = textcat.labels, textcat.label_set.worst_to_best
@@ -61,11 +63,13 @@ def sample(
             )
         corpus.announce(f"The {len(done):,} that have a label are passed over." if done else None)
         if unsure:
-            drawn, how = draw_unsure(nlp, corpus, n, done, size.texts), label_sheet.AS_UNSURE
+            drawn, how = draw_unsure(judge, corpus, n, done, size.texts), label_sheet.AS_UNSURE
         else:
-            drawn, how = draw_at_random(nlp, corpus, n, done, seed), label_sheet.AT_RANDOM
+            drawn, how = draw_at_random(judge, corpus, n, done, seed), label_sheet.AT_RANDOM
         if not drawn:
-            raise VwsprError(f"No review of {corpus} is left to label. Give another corpus.")
+            raise VwsprError(
+                f"No review of {corpus} is left that the model can read. Give another corpus."
+            )
         logger.info(
             "Drew %d reviews %s. The labels are: %s.", len(drawn), how, ", ".join(textcat.labels)
         )

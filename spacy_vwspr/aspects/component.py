@@ -14,6 +14,7 @@ from spacy.util import minibatch
 
 from ..errors import VwsprError
 from ..supervision.keywords import Keywords
+from ..supervision.knowledge import Knowledge
 from ..supervision.ridge import Floats
 from ..supervision.teacher import Teacher
 from ..textcat import VwsprTextcat
@@ -22,7 +23,7 @@ from .detector import Detector
 from .extensions import SPANS, set_aspects
 from .learning import learn_detector
 from .mentions import Spoken, find_mentions
-from .sides import score_terms, side_reader
+from .sides import languages_of, score_terms, side_reader
 
 FORMAT_VERSION = 1
 _HOW_TO_TRAIN = "Give `aspects=` to training, or call the pipe's `fit` with your reviews."
@@ -55,13 +56,22 @@ class VwsprAspects(Pipe):
     def reader(self) -> VwsprTextcat:
         return self._reader or side_reader(self.home)
 
-    def fit(self, texts: Sequence[str], teacher: Teacher | None = None) -> Self:
-        """Learn from unlabelled reviews what the keywords miss."""
+    def fit(
+        self,
+        texts: Sequence[str],
+        teacher: Teacher | None = None,
+        knowledge: Knowledge | None = None,
+    ) -> Self:
+        """Learn from unlabelled reviews what the keywords miss.
+
+        teacher: Reads a sample of the clauses. Any language but English needs one, or `knowledge`.
+        """
         if self.keywords is None:
             raise VwsprError(f"'{self.name}' has no aspects. List them in its `keywords` setting.")
         if isinstance(texts, str) or not any(text.strip() for text in texts):
             raise VwsprError(f"'{self.name}' needs a list of reviews to learn from.")
-        self.detector = learn_detector(list(texts), self.keywords, teacher)
+        knowledge = knowledge or Knowledge.of(languages_of(self.home), teacher)
+        self.detector = learn_detector(list(texts), self.keywords, knowledge, teacher)
         return self
 
     def initialize(

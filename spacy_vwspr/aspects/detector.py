@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from ..features.codes import Keys
 from ..features.meanings import Singles
 from ..features.ngrams import Words, find_keys
+from ..features.splitting import Splitter
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,14 @@ class Detector:
     is_content: NDArray[np.bool_]
     biases: Singles
     phrases: list[tuple[str, int, float]]
+    languages: Sequence[str] = ("en",)
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        return Splitter(denoises=True, negates=False, languages=tuple(self.languages))
 
     def logits(self, clauses: Sequence[Sequence[str]]) -> Singles:
-        words = Words.from_words(clauses)
+        words = Words.from_words(clauses, self.splitter)
         rows, is_known = find_keys(self.keys, words.hashes)
         places = words.text_ids[is_known], rows[is_known]
         holds = csr_array((is_known[is_known], places), shape=(len(clauses), len(self.keys)))
@@ -53,7 +59,7 @@ class Detector:
         return np.column_stack([self.is_content, self.weights])
 
     def to_plain(self) -> dict[str, Any]:
-        names = "keys", "peaks", "weights", "is_content", "biases", "phrases"
+        names = "keys", "peaks", "weights", "is_content", "biases", "phrases", "languages"
         return {name: getattr(self, name) for name in names}
 
     @classmethod

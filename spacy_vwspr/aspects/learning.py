@@ -11,14 +11,13 @@ from scipy.sparse import csr_array, diags_array
 from scipy.special import softmax
 
 from ..corpus.sampling import count_words, sample_within
-from ..features.meanings import Meanings, Singles, load_english, unit_rows
+from ..features.meanings import Meanings, Singles, unit_rows
 from ..features.ngrams import Words
-from ..lang import en
 from ..lang.clauses import find_clauses
-from ..lang.noise import split_denoised
+from ..lang.language import Language
 from ..supervision.evidence import centred
-from ..supervision.gists import content_words
 from ..supervision.keywords import Keywords
+from ..supervision.knowledge import Knowledge
 from ..supervision.ridge import Floats, fit_dense_ridge, fit_ridge_closely
 from ..supervision.teacher import Teacher
 from ..util.tuning import TUNING
@@ -29,29 +28,40 @@ SAMPLE_WORDS = 600_000
 logger = logging.getLogger(__name__)
 
 
-def sample_clauses(texts: Sequence[str]) -> list[str]:
-    rows = sample_within(texts, [*map(count_words, texts)], SAMPLE_WORDS)
-    return [texts[row][start:end] for row in rows for start, end in find_clauses(texts[row])]
+def sample_clauses(texts: Sequence[str], language: Language) -> list[str]:
+    sample = (texts[row] for row in sample_within(texts, [*map(count_words, texts)], SAMPLE_WORDS))
+    return [text[start:end] for text in sample for start, end in find_clauses(text, language.codes)]
 
 
-def forms_of(word: str) -> set[str]:
+def forms_of(word: str, language: Language) -> set[str]:
     """With the usual endings, and a plural also without its own."""
-    stems = {word, word.removesuffix(en.ENDINGS[0])} if len(word) > 4 else {word}
-    return stems | {word + ending for ending in en.ENDINGS if len(word) > 3 or len(ending) == 1}
+    stems = {word, *(word.removesuffix(plural) for plural in language.endings[:1] if len(word) > 4)}
+    return stems | {word + end for end in language.endings if len(word) > 3 or len(end) == 1}
 
 
-def learn_detector(texts: Sequence[str], keywords: Keywords, teacher: Teacher | None) -> Detector:
-    clauses = sample_clauses(texts)
-    split = [*map(split_denoised, clauses)]
-    own = [[*map(split_denoised, phrases)] for phrases in keywords.by_label.values()]
+def learn_detector(
+    texts: Sequence[str], keywords: Keywords, knowledge: Knowledge, teacher: Teacher | None
+) -> Detector:
+    language, splitter = knowledge.language, knowledge.words
+    clauses = sample_clauses(texts, language)
+    split = [*map(splitter, clauses)]
+    own = [[*map(splitter, phrases)] for phrases in keywords.by_label.values()]
+    single = [
+        {f for p in phrases if len(p) == 1 for f in forms_of(p[0], language)} for phrases in own
+    ]
     # A keyword counts even if it is a stop word, as "back" and "front" are.
-    single = [{form for p in phrases if len(p) == 1 for form in forms_of(p[0])} for phrases in own]
-    kept = set(content_words([*{*chain(*split), *load_english().rows}])).union(*single)
-    content = [[word for word in words if word in kept] for words in split]
-    meanings = load_english().extended(content + [[*forms] for forms in single])
-    meanings = meanings.extended([[word] for word in {*chain(*split)} if word in en.STOP_WORDS])
+    empty = {word for word in {*chain(*split)} if word in language.stop_words}.difference(*single)
+    content = [[word for word in words if word.isalpha() and word not in empty] for words in split]
+    meanings = knowledge.meanings(
+        content + [[*forms] for forms in single], splitter(" ".join(keywords.named_phrases))
+    )
+    meanings = meanings.extended([[word] for word in empty])
+    kept = {*splitter.content([*meanings.rows])}.union(*single)
     holds, is_content = meanings.holding(content), np.array([w in kept for w in meanings.rows])
-    words, is_keyword = Words.from_words(split), meanings.holding([[*s] for s in single]).T
+    words, is_keyword = (
+        Words.from_words(split, splitter),
+        meanings.holding([[*s] for s in single]).T,
+    )
     hits = (holds @ is_keyword).toarray() > 0
     for phrase, aspect in zip(keywords.phrases, keywords.classes, strict=True):
         hits[words.text_ids[words.find(phrase)[:, 0]], aspect] = True
@@ -59,7 +69,7 @@ def learn_detector(texts: Sequence[str], keywords: Keywords, teacher: Teacher | 
         message = f"No review holds a keyword of these aspects: {', '.join(unseen)}."
         warnings.warn(f"{message} Check the spelling.", stacklevel=2)
 
-    names = (split_denoised(label) for label in keywords.labels)
+    names = (splitter(label) for label in keywords.labels)
     centres = [
         unit_rows(np.sum([*map(meanings.of, [*phrases, name])], axis=0))
         for name, phrases in zip(names, own, strict=True)
@@ -68,21 +78,30 @@ def learn_detector(texts: Sequence[str], keywords: Keywords, teacher: Teacher | 
     peaks = TUNING.likeness_peak * likeness + TUNING.lead_peak * _leads(likeness)
     peaks = np.maximum(peaks, TUNING.keyword_peak * is_keyword.toarray())
     weights = TUNING.likeness_weight * likeness + TUNING.company_weight * _lifts(holds, hits)
-    hashes = Words.from_words([[*meanings.rows]]).hashes
-    keys, order = np.unique(hashes, return_index=True)
+    hashes = Words.from_words([[*meanings.rows]], splitter).hashes
+    # Of words that differ only in their accents, the one that tells most is kept.
+    ranked = np.argsort(-peaks.max(axis=1) * is_content, kind="stable")
+    keys, firsts = np.unique(hashes[ranked], return_index=True)
+    order = ranked[firsts]
     phrases = [
         (phrase, int(aspect), TUNING.phrase_peak)
         for phrase, aspect in zip(keywords.phrases, keywords.classes, strict=True)
-        if len(split_denoised(phrase)) > 1
+        if len(splitter(phrase)) > 1
     ]
     tables = ((table * is_content[:, None])[order].astype("f") for table in (peaks, weights))
     biases = np.full(len(centres), -TUNING.aspect_bar, np.float32)
-    detector = Detector(keys, next(tables), next(tables), is_content[order], biases, phrases)
+    detector = Detector(
+        keys, next(tables), next(tables), is_content[order], biases, phrases, language.codes
+    )
     if teacher is not None:
         lengths = np.sqrt(1 + holds.sum(axis=1))
         read = _teachers_sample(teacher, clauses)
         scores = _teachers_scores(
-            teacher, [clauses[i] for i in read], keywords, detector.logits([split[i] for i in read])
+            teacher,
+            [clauses[i] for i in read],
+            keywords,
+            language,
+            detector.logits([split[i] for i in read]),
         )
         meanings = replace(meanings, vectors=meanings.vectors * is_content[:, None])
         taught = _as_weights(
@@ -126,11 +145,13 @@ def _teachers_sample(teacher: Teacher, clauses: Sequence[str]) -> list[int]:
 
 
 def _teachers_scores(
-    teacher: Teacher, clauses: Sequence[str], keywords: Keywords, logits: Floats
+    teacher: Teacher, clauses: Sequence[str], keywords: Keywords, language: Language, logits: Floats
 ) -> Floats:
     """How near each clause lies to an aspect's keywords, and to the clauses found for it."""
     vectors = teacher.embed(clauses)
-    prototypes = unit_rows(teacher.prototypes(Keywords(keywords.with_names), en.ASPECT_TEMPLATES))
+    prototypes = unit_rows(
+        teacher.prototypes(Keywords(keywords.with_names), language.aspect_templates)
+    )
     offsets = vectors - vectors.mean(axis=0)
     spread = np.sqrt((offsets**2).sum(axis=1).mean()) + 1e-9
     # Encoders differ in how widely they scatter texts.

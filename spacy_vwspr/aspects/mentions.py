@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
+from ..features.splitting import Splitter
 from ..lang.clauses import Place, find_clauses, find_parts
-from ..lang.noise import split_denoised
-from ..supervision.gists import content_words
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat
 from ..util.tuning import TUNING
@@ -35,7 +34,7 @@ class Spoken:
     sides: dict[int, list[float]] = field(default_factory=dict)
 
 
-class _Hit(NamedTuple):
+class Hit(NamedTuple):
     review: int
     place: Place
     aspect: int
@@ -46,7 +45,7 @@ def find_mentions(
     texts: Sequence[str], detector: Detector, reader: VwsprTextcat, scores: Floats
 ) -> list[Spoken]:
     """scores: The reader's, for each whole text."""
-    found, hits = [Spoken() for _ in texts], _find_hits(texts, detector)
+    found, hits = [Spoken() for _ in texts], find_hits(texts, detector)
     if not hits:
         return found
     reviews, _, aspects, logits = zip(*hits, strict=True)
@@ -74,15 +73,18 @@ def find_mentions(
     return found
 
 
-def _find_hits(texts: Sequence[str], detector: Detector) -> list[_Hit]:
-    clauses = [(review, place) for review, text in enumerate(texts) for place in find_clauses(text)]
+def find_hits(texts: Sequence[str], detector: Detector) -> list[Hit]:
+    codes = detector.splitter.languages
+    clauses = [
+        (review, place) for review, text in enumerate(texts) for place in find_clauses(text, codes)
+    ]
     if not clauses:
         return []
     logits = _logits(texts, clauses, detector)
     is_spoken = logits > 0
     _add_likeliest(is_spoken, logits, np.array([review for review, _ in clauses]))
     shared = np.flatnonzero(is_spoken.sum(axis=1) > 1).tolist()
-    parts = {row: find_parts(texts[clauses[row][0]], clauses[row][1]) for row in shared}
+    parts = {row: find_parts(texts[clauses[row][0]], clauses[row][1], codes) for row in shared}
     parts = {row: own for row, own in parts.items() if len(own) > 1}
     pieces = [(clauses[row][0], place) for row, own in parts.items() for place in own]
     cuts = np.cumsum([*map(len, parts.values())])
@@ -94,15 +96,15 @@ def _find_hits(texts: Sequence[str], detector: Detector) -> list[_Hit]:
     ):
         review, place = clauses[row]
         if row in parts:
-            place = _own_stretch(texts[review], parts[row], by_part[row], aspect)
-        hits.append(_Hit(review, place, aspect, logit))
+            place = _own_stretch(texts[review], parts[row], by_part[row], aspect, detector.splitter)
+        hits.append(Hit(review, place, aspect, logit))
     return sorted(hits)
 
 
 def _logits(
     texts: Sequence[str], places: Sequence[tuple[int, Place]], detector: Detector
 ) -> Floats:
-    return detector.logits([split_denoised(texts[review][a:b]) for review, (a, b) in places])
+    return detector.logits([detector.splitter(texts[review][a:b]) for review, (a, b) in places])
 
 
 def _add_likeliest(is_spoken: NDArray[np.bool_], logits: Floats, reviews: NDArray[np.int_]) -> None:
@@ -114,7 +116,9 @@ def _add_likeliest(is_spoken: NDArray[np.bool_], logits: Floats, reviews: NDArra
     is_spoken[firsts, logits[firsts].argmax(axis=1)] = True
 
 
-def _own_stretch(text: str, parts: list[Place], logits: Floats, aspect: int) -> Place:
+def _own_stretch(
+    text: str, parts: list[Place], logits: Floats, aspect: int, split: Splitter
+) -> Place:
     """In "great food, slow service" each aspect has its own words. In "the food and service were
     great" the first has too few, and takes the rest of the clause too."""
     own = logits[:, aspect].tolist()
@@ -124,7 +128,7 @@ def _own_stretch(text: str, parts: list[Place], logits: Floats, aspect: int) -> 
         first -= 1
     while last + 1 < len(parts) and not is_rival[last + 1]:
         last += 1
-    words = split_denoised(text[parts[first][0] : parts[last][1]])
-    if len(content_words(words)) < 2:
+    words = split(text[parts[first][0] : parts[last][1]])
+    if len(split.content(words)) < 2:
         first, last = (0, last) if last + 1 == len(parts) else (first, len(parts) - 1)
     return parts[first][0], parts[last][1]

@@ -10,7 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Span
 
 from ..errors import VwsprError
-from ..lang.clauses import Place, find_clauses, find_parts
+from ..lang import get_language
+from ..lang.clauses import Codes, Place, find_clauses, find_parts
 from ..supervision.ridge import Floats
 from ..textcat import VwsprTextcat, find_textcat
 from ..util.tuning import TUNING
@@ -23,7 +24,19 @@ def side_reader(nlp: Language | None) -> VwsprTextcat:
     for _, pipe in nlp.components if nlp else ():
         if isinstance(pipe, VwsprTextcat) and pipe.label_set.is_sentiment:
             return pipe
+    if nlp and (languages := languages_of(nlp)) != ("en",):
+        raise VwsprError(
+            f"In {get_language(*languages).name}, aspects take their sides from a classifier of "
+            "sentiment, and this pipeline has none. Train one with the default keywords."
+        )
     return _starter()
+
+
+def languages_of(nlp: Language | None) -> Codes:
+    for _, pipe in nlp.components if nlp else ():
+        if isinstance(pipe, VwsprTextcat):
+            return pipe.languages
+    return (nlp.lang,) if nlp and nlp.lang and nlp.lang != "xx" else ("en",)
 
 
 @cache
@@ -58,8 +71,8 @@ def score_terms(reader: VwsprTextcat, spans: Iterable[Span]) -> list[dict[str, f
     for span in spans:
         if span.doc is not doc:
             doc, text = span.doc, span.doc.text
-            clauses = find_clauses(text)
-        views += _views(text, clauses, (span.start_char, span.end_char))
+            clauses = find_clauses(text, reader.languages)
+        views += _views(text, clauses, (span.start_char, span.end_char), reader.languages)
     if not views:
         return []
     logits: Floats = reader.logits_of(views).reshape(
@@ -69,12 +82,12 @@ def score_terms(reader: VwsprTextcat, spans: Iterable[Span]) -> list[dict[str, f
     return [dict(zip(reader.labels, row, strict=True)) for row in scores.tolist()]
 
 
-def _views(text: str, clauses: Sequence[Place], term: Place) -> list[str]:
+def _views(text: str, clauses: Sequence[Place], term: Place, languages: Codes) -> list[str]:
     """The nearest words, the part of the clause, the clause, and that with its neighbours."""
     start, end = _covering(clauses, term)
     before, after = text[start : term[0]].split(), text[term[1] : end].split()
     near = [*before[-_WORDS_BEFORE:], text[slice(*term)], *after[:_WORDS_AFTER]]
-    part = _covering(find_parts(text, (start, end)), term)
+    part = _covering(find_parts(text, (start, end), languages), term)
     earlier, later = [a for a, _ in clauses if a < start], [b for _, b in clauses if b > end]
     around = text[max(earlier, default=start) : min(later, default=end)]
     return [" ".join(near), text[slice(*part)], text[start:end], around]

@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,11 +13,13 @@ from .options import (
     LabelColumn,
     LabelledSheet,
     LabelScale,
+    Lang,
     Model,
     Scheduler,
     Sheet,
     TextColumns,
 )
+lazy from ..analysis.language import describe_foreign
 lazy from ..api import evaluation as api
 
 
@@ -25,6 +28,7 @@ def evaluate(
     corpus: CorpusPath,
     labelled: LabelledSheet = None,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     label_scale: LabelScale = None,
@@ -46,6 +50,7 @@ def evaluate(
         output,
         labelled=labelled or None,
         text_column=text_columns,
+        lang=lang,
         encoding=encoding,
         sheet=sheet,
         label_column=label_column,
@@ -62,6 +67,10 @@ def evaluate(
     say("Predicted: " + ", ".join(f"{share:.1%} {label}" for label, share in shares.items()))
     if scores["unknown"]:
         say(f"No share counts the {scores['unknown']:,} with no word that the model knows.")
+    if others := scores["other_languages"]:
+        say(
+            f"Nothing counts those that the model cannot read: {describe_foreign(Counter(others))}."
+        )
     if "audit" in scores:
         _print_audit(scores["audit"], scores["audit_note"])
     if shown := scores.get("examples"):

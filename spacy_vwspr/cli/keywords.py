@@ -5,9 +5,10 @@ from typer import Option
 
 from ..util.files import require_text_output, write_text
 from .console import print_table, say
-from .options import CorpusPath, Encoding, KeywordsFile, Kind, Sheet, TextColumns
+from .options import CorpusPath, Encoding, KeywordsFile, Kind, Lang, Sheet, TextColumns
 lazy from ..analysis.advice import Advice, advise
-lazy from ..analysis.language import require_english
+lazy from ..analysis.language import Languages
+lazy from ..api.proposing import usual_knowledge
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.survey import survey
 lazy from ..supervision.keywords import KEYWORDS_ADVICE, Keywords
@@ -19,6 +20,7 @@ def keywords(
     keywords: KeywordsFile = None,
     kind: Kind = None,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     output: Annotated[
@@ -28,17 +30,18 @@ def keywords(
 ) -> None:
     """Show how keywords fit a corpus, and suggest more."""
 
-    given = Keywords.from_file(keywords)
-    label_set = LabelSet.of(given, kind)
     reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     size = survey(reviews)
     reviews.require_text()
-    require_english(size.sample, reviews)
+    languages = Languages.find(size.sample, lang)
+    knowledge = usual_knowledge(languages.to_train(reviews))
+    given = Keywords.from_file(keywords, knowledge.language)
+    label_set = LabelSet.of(given, kind, knowledge)
     if output is not None:
         require_text_output(output, [corpus, keywords], KEYWORDS_ADVICE)
-    reviews.announce(label_set.describe())
+    reviews.announce(languages.describe(), label_set.describe())
     texts = (review.text for review in reviews.with_text())
-    advice = advise(texts, size.words, given, label_set, suggestions)
+    advice = advise(texts, size.words, given, label_set, knowledge, suggestions)
     _print_coverage(advice)
     say("", *advice.to_yaml().splitlines())
     if output is not None:

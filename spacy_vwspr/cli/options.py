@@ -19,6 +19,12 @@ TextColumns = Annotated[
     Option("--text-column", help="The column of reviews. Repeat it to join a title and a body."),
 ]
 Encoding = Annotated[str | None, Option(help="The file's encoding, such as cp1252.")]
+Lang = Annotated[
+    str | None,
+    Option(
+        metavar="CODE", help="The language of every row, such as fr. By default it is detected."
+    ),
+]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook that holds the reviews.")]
 LabelScale = Annotated[
     str | None,
@@ -54,7 +60,9 @@ Cascade = Annotated[
     Option(help="For the accuracy preset: the share that the transformer reads, from 0 to 1."),
 ]
 GpuId = Annotated[int, Option("--gpu-id", "-g", help="The GPU to use, or -1 for the CPU.")]
-Parser = Annotated[str, Option(help="The spaCy pipeline that parses.")]
+Parser = Annotated[
+    str | None, Option(help="The spaCy pipeline that parses. By default, the language's.")
+]
 Cache = Annotated[Path | None, Option(help="A folder that keeps slow work for later runs.")]
 MaxWords = Annotated[
     int | None,

@@ -4,13 +4,13 @@ from typing import Annotated
 from typer import Option
 
 from ..api import DEFAULT_PRESET
-from ..lang import en
 from .options import (
     Cache,
     CorpusPath,
     Encoding,
     KeywordsFile,
     Kind,
+    Lang,
     MaxWords,
     Parser,
     PresetName,
@@ -30,11 +30,12 @@ def parse(
     keywords: KeywordsFile = None,
     kind: Kind = None,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     preset: PresetName = DEFAULT_PRESET,
     teacher: Teacher = None,
-    parser: Parser = en.PARSER,
+    parser: Parser = None,
     cache: Cache = None,
     max_words: MaxWords = None,
     scheduler: Scheduler = None,
@@ -48,6 +49,7 @@ def parse(
             output,
             keywords=keywords,
             kind=kind,
+            lang=lang,
             preset=preset,
             teacher=teacher,
             parser=parser,

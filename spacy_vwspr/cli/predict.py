@@ -9,15 +9,15 @@ from .options import (
     CorpusPath,
     Encoding,
     GpuId,
+    Lang,
     Model,
     Scheduler,
     Sheet,
     TextColumns,
 )
-lazy from ..analysis.predictions import Predictor
 lazy from ..api.loading import opened
 lazy from ..api.notes import job
-lazy from ..api.prediction import write_predictions
+lazy from ..api.prediction import Predictions
 lazy from ..corpus.reading import Corpus
 lazy from ..corpus.writing import require_table_name
 
@@ -32,6 +32,7 @@ def predict(
         ),
     ] = Path("-"),
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     opinion_words: Annotated[
@@ -52,6 +53,7 @@ def predict(
         require_table_name(target)
     reviews = Corpus(corpus, text_columns or [], encoding=encoding, sheet=sheet)
     with job(scheduler), opened(model, parse=opinion_words, cascade=cascade, gpu_id=gpu_id) as nlp:
-        rows = write_predictions(Predictor(nlp, opinion_words, clauses), reviews, target, prefix)
+        predictions = Predictions(nlp, reviews, target, opinion_words, clauses, prefix, lang)
+        predictions.write()
     if target is not None:
-        print(f"Wrote {rows:,} rows to {target}.", file=sys.stderr)
+        print(f"Wrote {predictions.written:,} rows to {target}.", file=sys.stderr)

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ..api import SAMPLE_SIZE
-from .options import CorpusPath, Encoding, Model, Sheet, TextColumns
+from .options import CorpusPath, Encoding, Lang, Model, Sheet, TextColumns
 lazy from ..api import sampling as api
 
 
@@ -19,6 +19,7 @@ def sample(
     labelled: Annotated[Path | None, Option(help="An earlier sheet, not to be repeated.")] = None,
     seed: Annotated[int, Option(help="The random seed.")] = 0,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
 ) -> None:
@@ -33,6 +34,7 @@ def sample(
         labelled=labelled,
         seed=seed,
         text_column=text_columns,
+        lang=lang,
         encoding=encoding,
         sheet=sheet,
     )

@@ -6,7 +6,6 @@ from typer import Option
 
 from ..api import AUTO, DEFAULT_PRESET
 from ..errors import VwsprError
-from ..lang import en
 from .options import (
     AspectsFile,
     Cache,
@@ -18,6 +17,7 @@ from .options import (
     LabelColumn,
     LabelledSheet,
     LabelScale,
+    Lang,
     MaxWords,
     Parser,
     PipelineOutput,
@@ -38,6 +38,7 @@ def train(
     kind: Kind = None,
     labelled: LabelledSheet = None,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     label_column: LabelColumn = None,
@@ -50,7 +51,7 @@ def train(
         Option(metavar="LABEL=SHARE", help="A known share, such as positive=0.8. May be repeated."),
     ] = None,
     dev: Annotated[Path | None, Option(help="Labelled reviews, only ever reported on.")] = None,
-    parser: Parser = en.PARSER,
+    parser: Parser = None,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="The random seed.")] = 0,
     cache: Cache = None,
     gpu_id: GpuId = -1,
@@ -68,6 +69,7 @@ def train(
         kind=kind,
         labelled=labelled or None,
         text_column=text_columns,
+        lang=lang,
         encoding=encoding,
         sheet=sheet,
         preset=preset,

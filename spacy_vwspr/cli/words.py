@@ -4,7 +4,6 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import VwsprError
-from ..lang import en
 from ..util.files import require_text_output
 from .console import one_line, print_table
 from .options import (
@@ -12,6 +11,7 @@ from .options import (
     CorpusPath,
     Encoding,
     LabelScale,
+    Lang,
     Parser,
     Scheduler,
     Sheet,
@@ -49,6 +49,7 @@ def words(
         Path | None, Option(help="Also write the stable words as keywords for `vwspr train`.")
     ] = None,
     text_columns: TextColumns = None,
+    lang: Lang = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
     label_scale: LabelScale = None,
@@ -67,7 +68,7 @@ def words(
         float, Option(min=0, max=1, help="The share of them that must select a word.")
     ] = 0.7,
     seed: Annotated[int, Option(min=0, max=2**32 - 1, help="For folds and resamples.")] = 0,
-    parser: Parser = en.PARSER,
+    parser: Parser = None,
     cache: Cache = None,
     scheduler: Scheduler = None,
 ) -> None:
@@ -82,6 +83,7 @@ def words(
             model=model,
             nlp=load_pipeline(model, parse=False) if model else None,
             label=label,
+            lang=lang,
             label_scale=label_scale,
             related=related,
             merge_small=merge_small,

@@ -92,11 +92,7 @@ class File:
                     number += 1
                     if len(line) > max_line:
                         raise too_long(f"Line {number} of {self}", max_line)
-                    if (
-                        may_be_mixed
-                        and not line.isascii()
-                        and _UTF8_BYTES.search(line.encode(encoding))
-                    ):
+                    if may_be_mixed and not line.isascii() and _is_utf8(line.encode(encoding)):
                         # This names the first line that is not UTF-8.
                         deque(File(self.path, "utf-8", self.name).lines(MAX_FILE_BYTES), 0)
                     yield line
@@ -131,6 +127,11 @@ class File:
             yield
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise VwsprError(f"{self} is not a whole gzip file ({error}). Copy it again.") from None
+
+
+def _is_utf8(line: bytes) -> bool:
+    """A review that was garbled before it was saved has such bytes too, beside its own accents."""
+    return bool(_UTF8_BYTES.search(line)) and "\ufffd" not in line.decode(errors="replace")
 
 
 def _text_codec(name: str) -> str:

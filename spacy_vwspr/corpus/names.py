@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ..errors import VwsprError
+from ..lang import words_elsewhere
 
-TEXT_NAMES = frozenset(
+TEXT_NAMES = words_elsewhere("review_columns") | frozenset(
     "text texts review reviews reviewtext reviewbody reviewcontent body content comment comments "
     "feedback message sentence tweet response".split()
 )

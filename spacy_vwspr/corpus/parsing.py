@@ -49,10 +49,19 @@ def find_parser(name: str) -> Path:
 
 
 def parse_corpus(
-    texts: Sequence[str], output: Path, *, parser: str, cache: Path, max_words: int
+    texts: Sequence[str],
+    output: Path,
+    *,
+    parser: str | None,
+    cache: Path,
+    max_words: int,
+    lang: str = "en",
 ) -> None:
-    """Write every text to `output`. A sample of `max_words` is parsed, the rest only tokenised."""
-    version = fingerprint(find_parser(parser))
+    """Write every text to `output`. A sample of `max_words` is parsed, the rest only tokenised.
+
+    lang: The tokenizer's language, if there is no parser.
+    """
+    version, max_words = (fingerprint(find_parser(parser)), max_words) if parser else (lang, 0)
     texts = [tidy(text) for text in texts]
     lengths = [*map(count_words, texts)]
     sample = sample_within(texts, lengths, max_words)
@@ -69,20 +78,25 @@ def parse_corpus(
                 missing[paths[-1]] = shard, parse
     if missing:
         total = sum(len(shard) for shard, _ in missing.values())
-        with streamlined(_load_parser(parser)) as nlp, progress("Parsing", total) as bar:
+        with (
+            streamlined(_load_parser(parser) if parser else spacy.blank(lang)) as nlp,
+            progress("Parsing", total) as bar,
+        ):
             results = map_shards(partial(parse_shard, nlp), missing.values())
             for stored, (path, (shard, _)) in zip(results, missing.items(), strict=True):
                 with cache_entry(path) as scratch:
                     scratch.write_bytes(stored)
                 bar.update(len(shard))
-    write_shards(paths, output, parser)
+    write_shards(paths, output, parser or "")
 
 
 def parse_shard(nlp: Language, shard: tuple[list[str], bool]) -> bytes:
     """A DocBin of the texts, parsed or else only tokenised."""
     texts, parse = shard
     docs = parse_texts(nlp, texts) if parse else map(nlp.make_doc, texts)
-    return DocBin(attrs=["NORM", "TAG", "HEAD", "DEP"] if parse else [], docs=docs).to_bytes()
+    # In Universal Dependencies, the rules go by the coarse tags.
+    attrs = ["NORM", "TAG", "HEAD", "DEP", *(["POS"] if nlp.lang != "en" else [])]
+    return DocBin(attrs=attrs if parse else [], docs=docs).to_bytes()
 
 
 def parse_texts(nlp: Language, texts: Iterable[str], disable: Sequence[str] = ()) -> list[Doc]:

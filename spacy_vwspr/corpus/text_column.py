@@ -7,6 +7,7 @@ from enum import IntEnum
 from itertools import filterfalse, islice
 
 from ..errors import VwsprError
+from ..lang import words_elsewhere
 from .cells import has_text, is_figure, is_missing
 from .columns import Column
 from .names import TEXT_NAMES, listed, name_words, plain_name
@@ -17,16 +18,20 @@ def _words(words: str) -> frozenset[str]:
 
 
 _REVIEW = _words("review reviews tweet tweets verbatim testimonial opinion")
-_REMARK = _words("comment comments feedback message sentence sentences")
+_REMARK = _words("comment comments feedback message sentence sentences") | words_elsewhere(
+    "review_columns"
+)
 # These say no more than that there is text, so a parent's name decides.
 _GENERIC = _words("text texts body content contents label value")
 _REPLY = _words("reply replies replied")
-_ANSWER = _words("response responses answer answers")
+_ANSWER = _words("response responses answer answers") | words_elsewhere("reply_columns")
 _FIRM = _words(
     "owner developer dev management manager seller business host company merchant vendor agent "
     "staff admin internal moderator official"
 )
-_TITLE = _words("title headline heading header subject summary preview snippet excerpt")
+_TITLE = _words(
+    "title headline heading header subject summary preview snippet excerpt"
+) | words_elsewhere("title_columns")
 _ASIDE = _words("description desc about note notes details info translated translation")
 _DETAIL = _words(
     "id url link date time timestamp name address email tags count language type source status "
@@ -45,7 +50,7 @@ _REPLY_PHRASES = re.compile(
 _FUNCTION_WORDS = _words(
     "the a an and but or is was are were be it i we you they my our this that to of for with not "
     "no very too so in on at had have would will"
-)
+) | words_elsewhere("copulas", "negators", "joiners", "contrasts", "whole_marks", "part_marks")
 _QUESTION = re.compile(r"\?\s*$|^\W*(what|why|how|tell|please|describe)\b", re.IGNORECASE)
 # A list or an object written out, or an id.
 _CODE = re.compile(r"\[['\"{]|\{\"|\S*\d\S*$")

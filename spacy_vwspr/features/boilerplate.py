@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-import murmurhash
-
-from ..lang.noise import denoise, has_address
-from ..lang.spelling import split_clean
+from ..lang.noise import has_address
+from .splitting import Splitter
 
 type Hashes = Sequence[int]
 
@@ -14,17 +12,18 @@ type Hashes = Sequence[int]
 class Boilerplate:
     """Held as hashes, since they may be private."""
 
-    def __init__(self, runs: Iterable[Hashes] = ()) -> None:
+    def __init__(self, runs: Iterable[Hashes], splitter: Splitter) -> None:
+        self._splitter = splitter
         self.runs = sorted(map(list, runs), key=lambda run: (-len(run), run))
 
     @classmethod
-    def of(cls, runs: Iterable[Sequence[str]]) -> Boilerplate:
-        return cls([*map(murmurhash.hash, run)] for run in runs)
+    def of(cls, runs: Iterable[Sequence[str]], splitter: Splitter) -> Boilerplate:
+        return cls(((splitter.codes(run) >> 2).tolist() for run in runs), splitter)
 
     def strip(self, text: str) -> str:
         """Also without links and handles. A text that is nothing else keeps its words."""
-        words = split_clean(denoise(text))
-        hashes = [*map(murmurhash.hash, words)]
+        words = self._splitter(text)
+        hashes = (self._splitter.codes(words) >> 2).tolist()
         kept, end = words, 0
         if not self._by_first.keys().isdisjoint(hashes):
             kept = []

@@ -29,6 +29,6 @@ ENGLISH_KINDS = dict.fromkeys(CLAUSE_ENDS | NEGATION_CANCELLERS, CLAUSE_END)
 ENGLISH_KINDS |= dict.fromkeys(NEGATORS, NEGATOR)
 
 
-def word_codes(words: Sequence[str], kinds: Mapping[str, int]) -> Ints:
-    hashes = np.fromiter(map(murmurhash.hash, words), np.int64, len(words))
+def word_codes(stems: Sequence[str], words: Sequence[str], kinds: Mapping[str, int]) -> Ints:
+    hashes = np.fromiter(map(murmurhash.hash, stems), np.int64, len(words))
     return hashes << 2 | np.frombuffer(bytes(map(kinds.get, words, repeat(PLAIN))), np.uint8)

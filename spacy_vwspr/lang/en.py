@@ -3,18 +3,15 @@
 Saved models depend on the negators, the clause ends and the contractions.
 """
 
-lazy from spacy.lang.en.stop_words import STOP_WORDS as STOP_WORDS
+from .language import Language, words
 
 PARSER = "en_core_web_sm"
 TEACHER = "intfloat/e5-small-v2"
 TEACHER_REVISION = "ffb93f3bd4047442299a41ebb6fa998a38507c52"
-# One of the sets in `data`.
-KEYWORDS = "two-classes"
-# The sentences in which the teacher reads a keyword.
-TEMPLATES = ("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}.")
-TOPIC_TEMPLATES = ("{}", "This is about {}.", "Topic: {}")
 # Of several topics with no keywords, the one with such a name takes what fits none.
-CATCH_ALLS = frozenset("other others misc miscellaneous none rest".split())
+CATCH_ALLS = words(
+    "other others misc none rest autre autres andere sonstiges otro otros outro outros altro overig"
+)
 
 NEGATORS = frozenset(
     "not no never neither nor hardly barely scarcely without nothing none nobody zero".split()
@@ -26,9 +23,8 @@ TURNS = NEGATORS | frozenset(
     "if wish would could should used feared expected thought rarely seldom less too than".split()
 )
 CLAUSE_ENDS = frozenset(". , ! ? ; : but and because however although though except yet".split())
-FUNCTION_WORDS = frozenset(
-    "the and is it was this of to for with not very you my but that are have they we be".split()
-)
+# Common in English, and in none of the languages near it.
+FUNCTION_WORDS = frozenset(words("the and it this with not very you my but that are they would"))
 
 CONTRACTIONS = (("can't", "can not"), ("won't", "will not"), ("ain't", "is not"), ("n't", " not"))
 BARE_CONTRACTIONS = frozendict(
@@ -56,35 +52,49 @@ VERDICT = (
     r"|(?:best|worst) \w+ (?:i have|i ve )?ever)\b"
 )
 
-# A clause ends before a contrast. Before a joiner it ends only if the subject changes.
-CONTRASTS = tuple("but however although though whereas except yet".split())
-JOINERS = ("and", "while")
-ABBREVIATIONS = tuple("mr mrs ms dr st vs approx".split())
-# The sentences in which the teacher reads an aspect's keyword.
-ASPECT_TEMPLATES = ("{}", "The {}.", "I liked the {}.", "The {} was bad.")
-ENDINGS = ("s", "es", "ed", "ing")
-
-# Before a noun: what marks a part of the thing reviewed, and what marks the whole of it.
-PART_MARKS = frozenset({"the", "their", "its", "our"})
-WHOLE_MARKS = frozenset({"this", "these"})
-COPULAS = frozenset({"is", "are", "was", "were"})
-# Nouns that stand for anything, or for the writer's own life, and so make no aspect.
-VAGUE = frozenset(
-    """thing way lot bit one kind sort type part piece time day night week weekend month year
-    morning evening afternoon reason idea point luck sense thanks star place experience visit trip
-    stay problem issue fact end rest review rating comment people person guy lady man woman kid
-    child family friend wife husband son daughter life world side top bottom front back middle
-    beginning start future past moment case name number amount stuff item product option choice
-    result difference downside complaint customer guest
-    passenger user purchase use need help work try
-    quality area minute hour second money
-    job market purpose deal right left""".split()
-)
-# What people judge in any trade, and name with verbs and adjectives as much as with nouns.
-THEMES = frozendict(
-    staff=("staff", "service", "employees", "manager", "rude", "friendly"),
-    waiting=("wait", "waiting", "slow", "quick", "queue", "delay"),
-    price=("price", "expensive", "cheap", "overpriced", "cost"),
-    cleanliness=("clean", "dirty", "filthy", "spotless"),
-    delivery=("delivery", "shipping", "packaging", "courier"),
+LANGUAGE = Language(
+    "en",
+    "English",
+    teacher=TEACHER,
+    parser=PARSER,
+    parser_licence="MIT",
+    grammar="clearnlp",
+    keywords=(
+        words("great excellent amazing wonderful perfect best"),
+        words("good nice solid enjoyable"),
+        words("okay average mediocre decent so_so"),
+        words("disappointing disappointed poor boring"),
+        words("terrible awful horrible worst bad"),
+    ),
+    templates=("It was {}.", "This is {}.", "{}!", "My review: {}.", "Overall it is really {}."),
+    topic_templates=("{}", "This is about {}.", "Topic: {}"),
+    aspect_templates=("{}", "The {}.", "I liked the {}.", "The {} was bad."),
+    negators=tuple(sorted(NEGATORS)),
+    cancellers=tuple(sorted(NEGATION_CANCELLERS)),
+    contrasts=words("but however although though whereas except yet"),
+    joiners=words("and while"),
+    abbreviations=words("mr mrs ms dr st vs approx"),
+    liking_verbs=words("like dislike love hate"),
+    sense_verbs=words("seem look feel smell taste"),
+    endings=words("s es ed ing"),
+    part_marks=words("the their its our"),
+    whole_marks=words("this these"),
+    copulas=words("is are was were"),
+    vague=words(
+        """thing way lot bit one kind sort type part piece time day night week weekend month year
+        morning evening afternoon reason idea point luck sense thanks star place experience visit
+        trip stay problem issue fact end rest review rating comment people person guy lady man
+        woman kid child family friend wife husband son daughter life world side top bottom front
+        back middle beginning start future past moment case name number amount stuff item product
+        option choice result difference downside complaint customer guest passenger user purchase
+        use need help work try quality area minute hour second money job market purpose deal
+        right left"""
+    ),
+    themes=frozendict(
+        staff=words("staff service employees manager rude friendly"),
+        waiting=words("wait waiting slow quick queue delay"),
+        price=words("price expensive cheap overpriced cost"),
+        cleanliness=words("clean dirty filthy spotless"),
+        delivery=words("delivery shipping packaging courier"),
+    ),
 )

@@ -47,12 +47,13 @@ def split_words(text: str) -> list[str]:
     return split_clean(clean(text))
 
 
-def split_clean(text: str) -> list[str]:
+def split_clean(text: str, *, is_english: bool = True) -> list[str]:
+    """In French, "dont" is a word."""
     text = text.lower()
     if "n't" in text:
         for short, spelt_out in CONTRACTIONS:
             text = text.replace(short, spelt_out)
     words: list[str] = _WORD.findall(text)
-    if _BARE_FORMS.isdisjoint(words):
+    if not is_english or _BARE_FORMS.isdisjoint(words):
         return words
     return [part for word in words for part in BARE_CONTRACTIONS.get(word, (word,))]

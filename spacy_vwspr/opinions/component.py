@@ -52,7 +52,10 @@ def make_opinion_extractor(
     negation (bool): Whether to mark negated words.
     conjuncts (bool): Whether conjoined adjectives share a rule, a target and negation.
     """
-    settings = Rules(tuple(rules), tuple(liking_verbs), tuple(sense_verbs), negation, conjuncts)
+    # A Doc that is read back with a blank vocabulary must still know its language.
+    language = "" if nlp.lang == "en" else nlp.lang or ""
+    verbs = tuple(liking_verbs), tuple(sense_verbs)
+    settings = Rules(tuple(rules), *verbs, negation, conjuncts, language)
     return OpinionExtractor(settings, name)
 
 

@@ -61,6 +61,8 @@ def _rules_of(notes: tuple[tuple[str, str], ...]) -> Rules:
     for name, value in dict.fromkeys(notes):
         if isinstance(_DEFAULTS[name], bool):
             settings[name] = value == "True"
+        elif isinstance(_DEFAULTS[name], str):
+            settings[name] = value
         else:
             settings[name] = settings.get(name, ()) + ((value,) if value else ())
     return Rules(**settings)

@@ -1,4 +1,4 @@
-"""The four dependency rules of Zeng & Song (2021, Table 3), in spaCy's labels."""
+"""The four dependency rules of Zeng & Song (2021, Table 3), in spaCy's English labels."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -8,12 +8,15 @@ from typing import Any, TypedDict
 from spacy.tokens import Doc, Token
 
 from ..errors import VwsprError
+from ..lang import get_language
+from ..lang.en import LANGUAGE, PARSER
+from ..lang.language import Language
 from ..lang.spelling import split_words
 from .negation import is_negated, is_negator, negated_copula, shares_negation
+from .other_grammars import LABELS, Grammar
 
 RULES = ("modifier", "predicate", "liking_verb", "sense_verb")
-LIKING_VERBS = ("like", "dislike", "love", "hate")
-SENSE_VERBS = ("seem", "look", "feel", "smell", "taste")
+LIKING_VERBS, SENSE_VERBS = LANGUAGE.liking_verbs, LANGUAGE.sense_verbs
 
 _IRREGULAR_PAST = {"feel": "felt", "smell": "smelt"}
 # Adjectives that the tagger takes for passive verbs: "you will not be disappointed".
@@ -43,6 +46,8 @@ class Rules:
     sense_verbs: tuple[str, ...] = SENSE_VERBS
     negation: bool = True
     conjuncts: bool = True
+    # Its code. By default, each Doc's own.
+    language: str = ""
 
     def __post_init__(self) -> None:
         if unknown := sorted(set(self.rules) - set(RULES)):
@@ -55,16 +60,46 @@ class Rules:
         return cls(**values)
 
     def __call__(self, doc: Doc) -> list[Opinion]:
+        language = get_language(self.language or doc.lang_ or "en")
         if len(doc) and not doc.has_annotation("DEP"):
             raise VwsprError(
                 "Opinion words need a dependency parse, and this Doc has none. Use a pipeline "
-                "with a tagger and a parser, such as en_core_web_sm, and leave them enabled."
+                f"with a tagger and a parser, such as {language.parser or PARSER}, and leave them "
+                "enabled."
             )
+        if language.code != "xx" and language.grammar in LABELS:
+            return self._in_other_grammar(doc, language)
         found: dict[int, Opinion] = {}
         for token in doc:
             opinion = self._conjoined(token, found) or self._matched(token)
             if opinion:
                 found[token.i] = opinion
+        return list(found.values())
+
+    def _in_other_grammar(self, doc: Doc, language: Language) -> list[Opinion]:
+        liking = language.liking_verbs if self.liking_verbs == LIKING_VERBS else self.liking_verbs
+        sense = language.sense_verbs if self.sense_verbs == SENSE_VERBS else self.sense_verbs
+        grammar, found = Grammar(language, liking, sense), dict[int, Opinion]()
+        for token in doc:
+            first = grammar.first_conjunct(token) if self.conjuncts else None
+            is_shared = False
+            if first is not None and (shared := found.get(first.i)):
+                rule, target = shared["rule"], shared["target"]
+                is_shared = shared["negated"] and grammar.shares_negation(first, token)
+            elif (match := grammar.match(token)) and match[0] in self.rules:
+                rule, target = match[0], None if match[1] is None else _word(match[1])
+            else:
+                continue
+            if (word := _word(token)) and not grammar.is_negator(token):
+                negated = self.negation and (is_shared or grammar.is_negated(token))
+                found[token.i] = Opinion(
+                    word=word,
+                    index=token.i,
+                    target=target,
+                    negated=negated,
+                    rule=rule,
+                    polarity=None,
+                )
         return list(found.values())
 
     @cached_property

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..analysis.breakdown.callouts import Callout
 from ..analysis.breakdown.measures import ALL, Measure
 from ..analysis.breakdown.tally import Tally
+from ..analysis.language import describe_foreign
 from ..analysis.overview import Overview
 from ..util.files import atomic_path
 from .rendering import Page, render_page
@@ -58,6 +59,8 @@ def render_report(found: Overview, model: str, title: str | None, *, is_proposed
         "is_proposed": is_proposed,
         "scored": tally.share(ALL).total,
         "unknown": found.evaluation.unknown,
+        "foreign": found.evaluation.foreign,
+        "describe_foreign": describe_foreign,
         "share": tally.share,
         "measures": measures,
         "groups": axes.groups,

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,14 @@ from thinc.api import get_torch_default_device
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from ..lang.clauses import find_clauses
 from ..lang.spelling import clean
 from ..util.tuning import TUNING
 
 Windows = list[list[int]]
 _WINDOW = 512
+# Of a long text that is read by sentences: so many from its start, and from its end.
+_KEPT_SENTENCES = 4, 8
 _BATCH_TOKENS = {"cpu": 2048, "cuda": 32_768}
 
 
@@ -57,6 +60,9 @@ class Embedder:
         windows = [window for windows in by_text for window in windows]
         owners = [number for number, windows in enumerate(by_text) for _ in windows]
         window_weights = np.where(np.diff(owners, append=-1), TUNING.last_window_weight, 1.0)
+        if self._reads_sentences:
+            # The first sentence is often the title.
+            window_weights[np.diff(owners, prepend=-1) > 0] = TUNING.last_window_weight
         device = self.model.device
         # In bfloat16, rounding depends on the shape of the batch.
         alone = exact and self.model.dtype != torch.float32
@@ -72,9 +78,9 @@ class Embedder:
     def windows(self, texts: Sequence[str]) -> list[Windows]:
         """Each text's wordpieces, in the windows that the encoder reads."""
         # E5 models were trained with this prefix.
-        prefix = (
-            "query: " if "e5" in Path(self.name.partition("@")[0]).name.lower().split("-") else ""
-        )
+        prefix = "query: " if "e5" in self._family else ""
+        if self._reads_sentences:
+            return self._sentences(texts)
         encoded = self.tokenizer(
             [prefix + readable(text) for text in ("", "a", *texts)], verbose=False
         )
@@ -93,6 +99,26 @@ class Embedder:
             edges = np.linspace(0, len(body), count + 1).astype(int)
             windows.append([opening + body[start:end] + closing for start, end in pairwise(edges)])
         return windows
+
+    @property
+    def _family(self) -> list[str]:
+        return Path(self.name.partition("@")[0]).name.lower().split("-")
+
+    @property
+    def _reads_sentences(self) -> bool:
+        """A model that was taught on single sentences judges a review worse than its parts."""
+        return "paraphrase" in self._family
+
+    def _sentences(self, texts: Sequence[str]) -> list[Windows]:
+        by_text = []
+        for text in map(readable, texts):
+            own = [text[a:b] for a, b in find_clauses(text) if any(map(str.isalpha, text[a:b]))]
+            opening, closing = _KEPT_SENTENCES
+            by_text.append([*own[:opening], *own[opening:][-closing:]] or [text])
+        rows = iter(
+            self.tokenizer([*chain(*by_text)], truncation=True, max_length=128)["input_ids"]
+        )
+        return [[*islice(rows, len(own))] for own in by_text]
 
     def _pool(self, windows: Windows) -> Tensor:
         sequences = [torch.tensor(window, dtype=torch.long) for window in windows]

@@ -10,9 +10,10 @@ from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
 from ..features.ngrams import Words
-from ..features.splitting import PLAIN, TOPICAL, Splitter
+from ..features.splitting import Splitter
 from ..util.tuning import TUNING
 from .keywords import Keywords
+from .knowledge import ENGLISH, Knowledge
 from .label_set import LabelSet
 from .ridge import Floats, common_keys, feature_scales, predict_out_of_fold, to_matrix
 from .starter import Reading, load_starter
@@ -41,10 +42,11 @@ class Reviews:
     texts: Sequence[str]
     keywords: Keywords
     label_set: LabelSet
+    knowledge: Knowledge = ENGLISH
 
     @property
     def splitter(self) -> Splitter:
-        return PLAIN if self.label_set.is_sentiment else TOPICAL
+        return self.knowledge.splitter(is_sentiment=self.label_set.is_sentiment)
 
     @cached_property
     def words(self) -> Words:
@@ -52,9 +54,7 @@ class Reviews:
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        polarity = (
-            self.reading.polarity if self.label_set.is_sentiment else np.zeros(len(self.texts))
-        )
+        polarity = self.reading.polarity if self.splitter.has_starter else None
         return Ngrams.of(self.words, self.label_set, polarity)
 
     @cached_property
@@ -82,9 +82,13 @@ class Ngrams:
         bags = words.bags()
         keys = common_keys(bags)
         matrix = to_matrix(bags, keys)
-        salience = load_starter().salience(keys) if label_set.is_sentiment else np.ones(len(keys))
+        salience = np.ones(len(keys), np.float32)
+        if not words.splitter.has_starter:
+            polarity = np.zeros(len(bags))
+        else:
+            salience[:] = load_starter().salience(keys)
+            polarity = load_starter().polarity(bags) if polarity is None else polarity
         matrix.data *= feature_scales(matrix, salience)[matrix.indices]
-        polarity = load_starter().polarity(bags) if polarity is None else polarity
         return cls(matrix, starter_scores(polarity, label_set))
 
     def spread(self, targets: Floats, rows: NDArray[np.integer] | None = None) -> Floats:

@@ -1,28 +1,26 @@
-"""A vector for each text that says what it is about, with a teacher or without."""
+"""A vector for each text that says what it is about, from its words alone."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ..features.meanings import Meanings, Singles, load_english, unit_rows
-from ..lang import en
-from ..lang.noise import split_denoised
-
-
-def content_words(words: Sequence[str]) -> list[str]:
-    return [word for word in words if word.isalpha() and word not in en.STOP_WORDS]
+from ..features.meanings import Singles, unit_rows
+from .knowledge import ENGLISH, Knowledge
 
 
 class Gists:
     """The mean of the meanings of a text's words, in which the rarer count more."""
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        content = [content_words(split_denoised(text)) for text in texts]
-        self.meanings: Meanings = load_english().extended(content)
+    def __init__(
+        self, texts: Sequence[str], knowledge: Knowledge = ENGLISH, phrases: Sequence[str] = ()
+    ) -> None:
+        self._split = split = knowledge.words
+        content = [split.content(split(text)) for text in texts]
+        self.meanings = knowledge.meanings(content, split(" ".join(phrases)))
         holds = self.meanings.holding(content)
         rarity = np.log((len(texts) + 2) / (holds.sum(axis=0) + 1))
         self.vectors = unit_rows(holds @ (self.meanings.vectors * rarity[:, None]))
 
     def of_phrases(self, phrases: Sequence[str]) -> Singles:
-        words = map(split_denoised, phrases)
-        return unit_rows(np.sum([self.meanings.of(content_words(w) or w) for w in words], axis=0))
+        own = [self.meanings.of(self._split.content(w) or w) for w in map(self._split, phrases)]
+        return unit_rows(np.sum(own, axis=0))

@@ -9,8 +9,9 @@ lazy from transformers.utils.logging import disable_progress_bar
 
 from ..errors import VwsprError
 from ..lang import en
+from ..lang.language import MULTILINGUAL_REVISION, MULTILINGUAL_TEACHER
 
-_REVISIONS = {en.TEACHER: en.TEACHER_REVISION}
+_REVISIONS = {en.TEACHER: en.TEACHER_REVISION, MULTILINGUAL_TEACHER: MULTILINGUAL_REVISION}
 # Neither code nor pickles, nor the copies for other runtimes that lie in folders.
 _FILES = ["*.json", "*.txt", "*.model", "*.safetensors"]
 

@@ -9,13 +9,10 @@ from itertools import chain
 import numpy as np
 
 from ..features.boilerplate import Boilerplate
-from ..features.meanings import load_english
-from ..lang import en
-from ..lang.noise import split_denoised
 from ..lang.spelling import clean
 from ..util.tuning import TUNING
 from .keywords import Keywords
-from .starter import load_reader
+from .knowledge import Knowledge
 
 type Run = tuple[str, ...]
 
@@ -25,12 +22,12 @@ _CAPITALISED = re.compile(r"(?P<tag>#\w+)|(?<![\w@])[A-Z]\w+(?: [A-Z]\w+){0,2}")
 logger = logging.getLogger(__name__)
 
 
-def find_boilerplate(texts: Sequence[str], keywords: Keywords) -> Boilerplate:
+def find_boilerplate(texts: Sequence[str], keywords: Keywords, knowledge: Knowledge) -> Boilerplate:
     texts = [*dict.fromkeys(texts[:: 1 + len(texts) // _SAMPLE])]
-    split = [tuple(split_denoised(text)) for text in texts]
+    split = [tuple(knowledge.words(text)) for text in texts]
     least = max(_MIN_TEXTS, TUNING.incidental_share * len(texts))
-    phrases = [" ".join(split_denoised(phrase)) for phrase in keywords.named_phrases]
-    found = Counter(dict(_names(texts, split, keywords, least)))
+    phrases = [" ".join(knowledge.words(phrase)) for phrase in keywords.named_phrases]
+    found = Counter(dict(_names(texts, split, keywords, knowledge, least)))
     for step in (1, -1):
         for run, count in _openings([words[::step] for words in split], least):
             holds_keyword = any(f" {phrase} " in f" {' '.join(run[::step])} " for phrase in phrases)
@@ -40,7 +37,7 @@ def find_boilerplate(texts: Sequence[str], keywords: Keywords) -> Boilerplate:
         shown = ", ".join(repr(" ".join(run)[:40]) for run, _ in found.most_common(_SHOWN))
         more = f" and {len(found) - _SHOWN} more" * (len(found) > _SHOWN)
         logger.info("Left unread, as names or boilerplate: %s%s. A keyword is read.", shown, more)
-    return Boilerplate.of(found)
+    return Boilerplate.of(found, knowledge.words)
 
 
 def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int]]:
@@ -74,27 +71,31 @@ def _from_first_word(words: Run) -> Run:
 
 
 def _names(
-    texts: list[str], split: list[Run], keywords: Keywords, least: float
+    texts: list[str], split: list[Run], keywords: Keywords, knowledge: Knowledge, least: float
 ) -> Iterator[tuple[Run, int]]:
     """Common hashtags and capitalised words, unless their meaning is near a topic's."""
     marked, inside = Counter[Run](), Counter[Run]()
     for text in map(clean, texts):
         runs = {
-            tuple(split_denoised(match[0])): bool(match["tag"])
+            tuple(knowledge.words(match[0])): bool(match["tag"])
             or text[: match.start()][-2:-1].isalnum()
             for match in _CAPITALISED.finditer(text)
+            if match["tag"] or not knowledge.language.capitalises_nouns
         }
         runs |= {(word,): is_inside for run, is_inside in runs.items() for word in run}
         marked.update(runs.keys())
         inside.update(run for run, is_inside in runs.items() if is_inside)
-    meanings, ordinary = load_english(), load_reader().vocabulary.rows
-    own = [split_denoised(phrase) for phrase in keywords.named_phrases]
-    centres, spared = np.stack([*map(meanings.of, own)]), {*chain(*own), *en.STOP_WORDS}
+    own = [knowledge.words(phrase) for phrase in keywords.named_phrases]
+    meanings = knowledge.meanings([*map(knowledge.words.content, split)], [*chain(*own)])
+    centres, spared = (
+        np.stack([*map(meanings.of, own)]),
+        {*chain(*own), *knowledge.language.stop_words},
+    )
     joined = [f" {' '.join(words)} " for words in split]
     for run, count in marked.items():
         if count < least or not run or not spared.isdisjoint(run):
             continue
-        is_name = 4 * inside[run] > count or not all(map(ordinary.get, run))
+        is_name = 4 * inside[run] > count or not all(map(knowledge.is_ordinary, run))
         needle = f" {' '.join(run)} "
         is_topical = (centres @ meanings.of(run)).max() > TUNING.topical_likeness
         uses = sum(needle in text for text in joined) if is_name and not is_topical else np.inf

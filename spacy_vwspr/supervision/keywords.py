@@ -14,16 +14,17 @@ from numpy.typing import NDArray
 
 from ..errors import VwsprError
 from ..features.meanings import load_english
-from ..features.ngrams import Words, bag_texts
+from ..features.ngrams import Words
 from ..lang import en
+from ..lang.language import Language
 from ..lang.spelling import split_words
 from ..util.tuning import TUNING
-from .starter import load_starter
 
 # In the first line of each keywords file that a command writes.
 KEYWORDS_ADVICE = "that do not fit, then pass this file to --keywords."
 
 _BUNDLED = {path.stem: path for path in sorted(Path(__file__).parents[1].glob("data/*.yml"))}
+_DEFAULT = "two-classes"
 _EXAMPLE = "Give each label a list of words or phrases, as in 'positive: [great, well made]'."
 
 
@@ -48,15 +49,37 @@ class Keywords:
     by_label: dict[str, list[str]]
 
     @classmethod
-    def from_file(cls, path: Path | str | None = None) -> Keywords:
+    def from_file(
+        cls, path: Path | str | None = None, language: Language = en.LANGUAGE
+    ) -> Keywords:
         """Read a YAML file, or a bundled set by its name. The default is positive and negative."""
-        path = Path(path or _BUNDLED[en.KEYWORDS])
+        path = Path(path or _DEFAULT)
+        if not (language.is_english or path.is_file()) and str(path) in _BUNDLED:
+            return cls._of_language(str(path), language)
         if not path.is_file() and str(path) not in _BUNDLED:
             raise VwsprError(
                 f"The keywords file {path} does not exist. Check the path, or name a bundled "
                 f"set: {', '.join(_BUNDLED)}."
             )
         return cls.from_dict(_read_yaml(path if path.is_file() else _BUNDLED[str(path)]))
+
+    @classmethod
+    def _of_language(cls, name: str, language: Language) -> Keywords:
+        if not language.keywords:
+            raise VwsprError(
+                f"There are no bundled keywords in {language.name}. Write a few for each label in "
+                f"a file, and give it to `keywords=`. {_EXAMPLE}"
+            )
+        # In a mix of languages, one word may stand on two steps.
+        steps = {word: 5 - place for place, own in enumerate(language.keywords) for word in own}
+        labels = {"two-classes": {5: "positive", 2: "negative", 1: "negative"}}
+        labels["three-classes"] = labels["two-classes"] | {3: "neutral"}
+        labels["five-stars"] = {step: str(step) for step in steps.values()}
+        found: dict[str, list[str]] = {label: [] for label in labels[name].values()}
+        for word, step in steps.items():
+            if step in labels[name]:
+                found[labels[name][step]].append(word)
+        return cls.from_dict(found)
 
     @classmethod
     def of_aspects(cls, aspects: object) -> Keywords:
@@ -149,9 +172,8 @@ class Keywords:
         ranked = np.sort(votes, axis=1)
         return np.where(ranked[:, -1] > ranked[:, -2], votes.argmax(axis=1), -1)
 
-    def leanings(self) -> NDArray[np.float64]:
-        """For each class, how positive the starter finds its keywords, from -1 to 1."""
-        polarity = np.tanh(TUNING.leaning_gain * load_starter().polarity(bag_texts(self.phrases)))
+    def leanings(self, polarity: NDArray[np.floating]) -> NDArray[np.float64]:
+        """For each class, how positive its keywords are, given that of each of `phrases`."""
         weight = np.abs(polarity) + TUNING.unknown_keyword_weight
         return np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
 
@@ -160,6 +182,8 @@ class Keywords:
         missing = [phrase for phrase in self.phrases if not len(words.find(phrase))]
         if words.splitter.negates:
             return missing
+        if not words.splitter.is_english:
+            return []
         known = load_english().rows
         return [
             phrase
@@ -169,7 +193,9 @@ class Keywords:
 
     def warn_of_unseen(self, words: Words) -> None:
         unseen = self.unseen(words)
-        if unseen and self not in map(Keywords.from_file, _BUNDLED.values()):
+        language = words.splitter.language
+        bundled = (Keywords.from_file(name, language) for name in _BUNDLED if language.keywords)
+        if unseen and self not in bundled:
             message = f"These keywords occur in no review: {', '.join(unseen)}. Check the spelling."
             warnings.warn(message, stacklevel=2)
 

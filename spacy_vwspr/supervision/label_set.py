@@ -14,7 +14,7 @@ from ..errors import VwsprError
 from ..lang.spelling import split_words
 from ..util.tuning import TUNING
 from .keywords import Keywords
-from .starter import load_reader
+from .knowledge import ENGLISH, Knowledge
 
 SENTIMENT = "sentiment"
 _DEGREES = {"very negative": 0, "negative": 1, "neutral": 2, "mixed": 2, "positive": 3}
@@ -40,7 +40,9 @@ class LabelSet:
     positions: tuple[float, ...]
 
     @classmethod
-    def of(cls, keywords: Keywords, kind: str | None = None) -> LabelSet:
+    def of(
+        cls, keywords: Keywords, kind: str | None = None, knowledge: Knowledge = ENGLISH
+    ) -> LabelSet:
         """kind: "sentiment" or "topics". By default it is inferred from the labels' keywords."""
         if kind not in (None, "", SENTIMENT, Kind.TOPICS):
             raise VwsprError(
@@ -54,7 +56,7 @@ class LabelSet:
             )
         if kind == Kind.TOPICS or rest:
             return cls(labels, Kind.TOPICS, (0.0,) * len(labels))
-        places = keywords.leanings()
+        places = keywords.leanings(knowledge.leanings(keywords.phrases))
         named = {i: rank for i, label in enumerate(labels) if (rank := _rank(label)) is not None}
         _require_fitting_names(keywords, named, places)
         if np.ptp(places) < TUNING.sentiment_gap:
@@ -68,7 +70,7 @@ class LabelSet:
                     "Add plain words such as 'great' and 'awful', or give `kind='topics'`."
                 )
         is_ordered = len(ratings := ratings_by_name(labels)) == len(labels)
-        if not (kind or is_ordered or _may_be_sentiment(labels, places, named)):
+        if not (kind or is_ordered or _may_be_sentiment(labels, places, named, knowledge)):
             return cls.of(keywords, Kind.TOPICS)
         if is_ordered:
             ranks = np.array([list(ratings).index(label) for label in labels])
@@ -142,15 +144,17 @@ def _are_sides(labels: Sequence[str], kind: str | None) -> bool:
 
 
 def _may_be_sentiment(
-    labels: Sequence[str], places: NDArray[np.float64], named: dict[int, float]
+    labels: Sequence[str],
+    places: NDArray[np.float64],
+    named: dict[int, float],
+    knowledge: Knowledge,
 ) -> bool:
     """Among several topics, one has pleasant keywords and another unpleasant ones by chance. So
     with more than two labels, the names of the ends must not speak against their being sides."""
     if len(labels) == 2 or len(set(named.values())) > 1:
         return True
     ends = [split_words(labels[int(end)]) for end in (places.argmin(), places.argmax())]
-    reader = load_reader()
-    worst, best = reader.read(ends)[:, 0]
+    worst, best = knowledge.opinions([" ".join(words) for words in ends])
     are_codes = not any(len(word) > 2 and word.isalpha() for words in ends for word in words)
     return are_codes or (len(labels) <= TUNING.max_sides and min(best, -worst) > TUNING.polar_name)
 

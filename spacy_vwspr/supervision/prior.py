@@ -12,8 +12,10 @@ from ..errors import VwsprError
 from ..util.tuning import TUNING
 from .calibration import fit_mixture
 from .evidence import Evidence, Reviews, Source, squashed, starter_scores
+from .knowledge import Taught
 from .label_set import Kind
 from .ridge import Floats
+from .sources.across_languages import from_english_head
 from .sources.keyword_labels import KeywordLabels
 from .sources.keywords import from_keywords, vote_logits
 from .sources.no_opinion import from_no_opinion
@@ -51,11 +53,12 @@ def estimate_prior(
         reviews.keywords.warn_of_unseen(reviews.words)
         return Prior(reviews, label(reviews), label)
     sources: list[Source] = [partial(from_topics, teacher)]
-    if reviews.label_set.is_sentiment:
+    if reviews.label_set.is_sentiment and isinstance(reviews.knowledge, Taught):
+        sources = [partial(from_english_head, reviews.knowledge)]
+    elif reviews.label_set.is_sentiment:
         judge = partial(from_teacher, teacher) if teacher else from_self_training
         sources = [from_starter, from_keywords, judge, from_verdicts]
-    if reviews.label_set.kind is Kind.ORDERED:
-        sources.append(from_no_opinion)
+        sources += [from_no_opinion] if reviews.label_set.kind is Kind.ORDERED else []
     if shares:
         sources.append(partial(from_shares, resolve_shares(shares, reviews.keywords.labels)))
     require_evidence(reviews)
@@ -77,7 +80,10 @@ def require_evidence(reviews: Reviews) -> None:
     keywords = reviews.keywords
     if reviews.label_set.is_sentiment:
         is_known = np.abs(reviews.label_set.polarities) > TUNING.plain_side
-        found = keywords.votes(reviews.words).any(axis=0) | is_known
+        # The teacher of another language reads the keywords themselves.
+        found = (
+            keywords.votes(reviews.words).any(axis=0) | is_known | (not reviews.splitter.is_english)
+        )
     else:
         unseen = set(keywords.unseen(reviews.words))
         found = np.array([not (own and unseen >= {*own}) for own in keywords.by_label.values()])
@@ -93,7 +99,7 @@ def require_evidence(reviews: Reviews) -> None:
 
 def _in_passing(reviews: Reviews) -> Evidence:
     """With no corpus to learn from."""
-    if reviews.label_set.is_sentiment:
+    if reviews.splitter.has_starter:
         scores = starter_scores(reviews.reading.polarity, reviews.label_set)
         logits = load_starter().slope / 2 * scores
     else:

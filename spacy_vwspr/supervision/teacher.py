@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
@@ -22,6 +23,8 @@ from .keywords import Keywords
 # In tokens: a few seconds' work for one core.
 _SHARD = 10_000
 _REMEDY = "train with `teacher=None`"
+# The steps of one job each make a teacher, and share its weights for as long as any lives.
+_LOADED: WeakValueDictionary[object, Embedder] = WeakValueDictionary()
 
 Vectors = NDArray[np.float32]
 
@@ -63,7 +66,9 @@ class Teacher:
         tokens = round(word_count * 1.1) + 8
         return min(self.max_tokens or tokens, tokens)
 
-    def prototypes(self, keywords: Keywords, templates: Sequence[str] = en.TEMPLATES) -> Vectors:
+    def prototypes(
+        self, keywords: Keywords, templates: Sequence[str] = en.LANGUAGE.templates
+    ) -> Vectors:
         """For each class, the mean embedding of sentences made from its keywords."""
         classes = keywords.by_label.values()
         sentences = ([t.format(word) for word in words for t in templates] for words in classes)
@@ -83,9 +88,10 @@ class Teacher:
         )
         return np.array([known[key] for key in keys], np.float32)
 
-    def load(self) -> None:
+    def load(self) -> Path:
         """Fetch the model now, so that a wrong name or a failed download shows early."""
         _ = self._embedder
+        return self.folder
 
     @cached_property
     def folder(self) -> Path:
@@ -95,7 +101,10 @@ class Teacher:
 
     @cached_property
     def _embedder(self) -> Embedder:
+        key = self.name, self.folder, self.max_tokens, frozen_dtype(), get_torch_default_device()
+        return _LOADED.get(key) or _LOADED.setdefault(key, self._load())
 
+    def _load(self) -> Embedder:
         with download_explained(self.name, _REMEDY):
             tokenizer = AutoTokenizer.from_pretrained(self.folder, trust_remote_code=False)
             model = AutoModel.from_pretrained(

@@ -19,13 +19,16 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import VwsprError
+from ..features.accent_memory import remember_accents, with_usual_accents
 from ..features.boilerplate import Boilerplate
 from ..features.ngrams import Words
+from ..features.splitting import Splitter
 from ..model.objective import Objective
 from ..opinions import Rules, find_extractor, get_opinions, has_rules, set_polarities, set_rules
 from ..supervision.evidence import Reviews
 from ..supervision.incidentals import find_boilerplate
 from ..supervision.keywords import Keywords
+from ..supervision.knowledge import Knowledge
 from ..supervision.label_set import Kind, LabelSet, ratings_by_name
 from ..supervision.prior import estimate_prior
 from ..supervision.ridge import Floats
@@ -79,6 +82,9 @@ class VwsprTextcat(TrainablePipe):
             "polarities": [],
             "rules": None,
             "trained": False,
+            "languages": ["en"],
+            # For a transformer in another language, the corpus's usual accents.
+            "accents": None,
             # For topics, the runs of words that are not read.
             "boilerplate": None,
             # For each review whose label was learned from, its scores without that label.
@@ -97,6 +103,10 @@ class VwsprTextcat(TrainablePipe):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.cfg["labels"])
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(self.cfg["languages"])
 
     @property
     def label_set(self) -> LabelSet:
@@ -140,7 +150,7 @@ class VwsprTextcat(TrainablePipe):
         """The probability of each label for each Doc."""
         self.require_trained()
         docs = list(docs)
-        if not docs or self.cfg["boilerplate"] is not None:
+        if not docs or (self.cfg["boilerplate"], self.cfg["accents"]) != (None, None):
             return self.predict_texts([doc.text for doc in docs])
         return self._softmax(self.encoder.model.predict(docs))
 
@@ -159,9 +169,12 @@ class VwsprTextcat(TrainablePipe):
         return np.asarray(logits[[numbers[text] for text in texts]])
 
     def as_read(self, texts: Sequence[str]) -> list[str]:
-        """Without what a topic model leaves unread."""
-        runs = self.cfg["boilerplate"]
-        return list(texts if runs is None else map(Boilerplate(runs).strip, texts))
+        """Without what a topic model leaves unread, and spelt as the model's corpus was."""
+        if (runs := self.cfg["boilerplate"]) is not None:
+            texts = [*map(Boilerplate(runs, Splitter(True, False, self.languages)).strip, texts)]
+        if (accents := self.cfg["accents"]) is not None:
+            texts = [with_usual_accents(text, accents) for text in texts]
+        return list(texts)
 
     def _docs_as_read(self, docs: list[Doc]) -> list[Doc]:
         def strip(new: list[Doc]) -> list[Doc]:
@@ -214,6 +227,7 @@ class VwsprTextcat(TrainablePipe):
         keywords: dict[str, Any] | None = None,
         teacher: Teacher | None = None,
         class_shares: dict[str, float] | list[Any] | None = None,
+        languages: list[str] | None = None,
     ) -> None:
         """Gather the evidence on the whole corpus, start the encoder from it, and set up the loss.
 
@@ -221,6 +235,7 @@ class VwsprTextcat(TrainablePipe):
         teacher (Optional[Teacher]): Reads a sample of the corpus, if given.
         class_shares (Optional[dict | list]): Used in place of the estimated shares. In a config,
             a list of pairs can hold any label.
+        languages (Optional[list[str]]): The codes of the corpus's. By default, the pipeline's.
         """
         docs = [example.reference for example in get_examples()]
         if len(docs) < 2:
@@ -230,15 +245,24 @@ class VwsprTextcat(TrainablePipe):
             raise VwsprError(f"'{self.name}' needs at least two reviews. {_HOW_TO_TRAIN}")
         # spaCy seeds NumPy's global generator from the config.
         encoder, seed = self.encoder, np.random.randint(2**31)
-        given = self.keywords if keywords is None else Keywords.from_dict(keywords)
-        label_set, is_uniform = LabelSet.of(given, self.given_kind), self.objective.uniform_prior
+        codes = languages or [self.vocab.lang if self.vocab.lang not in ("", "xx") else "en"]
+        knowledge, is_uniform = Knowledge.of(codes, teacher), self.objective.uniform_prior
+        keywords = self.cfg["keywords"] if keywords is None else keywords
+        given = (
+            Keywords.from_file(None, knowledge.language)
+            if keywords is None
+            else Keywords.from_dict(keywords)
+        )
+        label_set = LabelSet.of(given, self.given_kind, knowledge)
         logger.info("%s", label_set.describe())
-        self.cfg.update(boilerplate=None, held_out={})
+        self.cfg.update(languages=list(codes), boilerplate=None, accents=None, held_out={})
         if not (label_set.is_sentiment or is_uniform):
-            self.cfg["boilerplate"] = find_boilerplate([doc.text for doc in docs], given).runs
+            self.cfg["boilerplate"] = find_boilerplate(
+                [doc.text for doc in docs], given, knowledge
+            ).runs
         self._stripped = DocCache()
         docs = self._docs_as_read(docs)
-        reviews = Reviews([doc.text for doc in docs], given, label_set)
+        reviews = Reviews([doc.text for doc in docs], given, label_set, knowledge)
         prior = estimate_prior(
             reviews, teacher, dict(class_shares or {}), keywords_alone=is_uniform
         )
@@ -247,6 +271,8 @@ class VwsprTextcat(TrainablePipe):
         extractor = find_extractor(nlp) if nlp else None
         rules = extractor.rules if extractor else self.rules
         self.trainer = Trainer(docs, prior, self.objective, rules, seed)
+        if not (encoder.is_quick or knowledge.language.is_english):
+            self.cfg["accents"] = remember_accents(reviews.texts)
         self.cfg.update(keywords=given.by_label, rules=asdict(rules))
         self.set_labels(reviews.label_set)
 

@@ -33,7 +33,8 @@ def learn_labels(
     textcat: VwsprTextcat, corpus: Sequence[str], given: Labels, teacher: Teacher | None
 ) -> None:
     """The correction is found among the teacher's vectors, and reaches the encoder by `corpus`."""
-    encoder, corpus = textcat.encoder, textcat.as_read(corpus)
+    encoder = textcat.encoder
+    corpus = corpus if textcat.label_set.is_sentiment else textcat.as_read(corpus)
     costs = [teacher.cost(count_words(text)) if teacher else 1 for text in corpus]
     budget = teacher.budget if teacher else TUNING.max_gists
     if teacher and textcat.label_set.is_sentiment and sum(costs) > budget:

@@ -52,6 +52,12 @@ def make_textcat(
     own_keywords = None if keywords is None else Keywords.from_dict(keywords)
     textcat = VwsprTextcat(nlp.vocab, model, name, objective, own_keywords, kind, scorer)
     textcat.home = nlp
-    if pretrained and keywords is None and textcat.encoder.load_starter():
+    # Its answers to another language would be noise.
+    if (
+        pretrained
+        and keywords is None
+        and nlp.lang in ("en", "xx")
+        and textcat.encoder.load_starter()
+    ):
         textcat.set_labels(LabelSet(starter.LABELS, Kind.SIDES, (-1.0, 1.0)))
     return textcat

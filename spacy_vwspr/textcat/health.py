@@ -11,7 +11,7 @@ from ..errors import VwsprError
 from ..util.tuning import TUNING
 from .component import find_textcat
 
-_TOPICS_FOR_EACH_LOST = 8
+_TOPICS_FOR_EACH_LOST, _CHECKED_IF_SLOW = 8, 150
 _REMEDY = "Nothing was saved as the result. Give clearer or more keywords, or more reviews."
 
 
@@ -34,9 +34,10 @@ def check_health(nlp: Language, after_steps: int = 0) -> Language:
     if len(lost) > len(kept) // _TOPICS_FOR_EACH_LOST:
         raise VwsprError(f"Training failed: '{lost[0]}' lost its own keywords. {_REMEDY}")
     if trainer is not None:
-        predicted = textcat.predict(trainer.check_docs).argmax(axis=1)
+        size = None if textcat.encoder.is_quick else _CHECKED_IF_SLOW
+        predicted = textcat.predict(trainer.check_docs[:size]).argmax(axis=1)
         for number, label in enumerate(keywords.labels):
-            own = trainer.check_classes == number
+            own = trainer.check_classes[:size] == number
             is_common = (
                 own.sum() >= TUNING.min_judged_count and own.mean() >= TUNING.min_judged_share
             )

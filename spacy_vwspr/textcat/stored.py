@@ -29,7 +29,8 @@ def migrated(cfg: dict[str, Any], name: str) -> dict[str, Any]:
     if cfg["format"] == 1:
         cfg = cfg | {"format": 2, "kind": _kind_in_format_1(cfg), "rules": None}
     if cfg["format"] == 2:
-        cfg = cfg | {"format": 3, "boilerplate": None, "held_out": {}}
+        cfg = cfg | {"format": 3, "languages": ["en"], "held_out": {}}
+        cfg |= dict.fromkeys(["boilerplate", "accents"])
     return cfg
 
 

@@ -42,10 +42,12 @@ class Trainer:
     ) -> None:
         self.keywords, self.label_set = prior.reviews.keywords, prior.reviews.label_set
         self.objective, self.rules, self._of_new_texts = objective, rules, prior.of_new_texts
-        self.steps = 0
+        self.knowledge, self.steps = prior.reviews.knowledge, 0
         weak_labels = np.exp(prior.evidence.log_prior)
         self._reads_opinions = self.label_set.is_sentiment or objective.uniform_prior
-        if self._reads_opinions and not any(doc.has_annotation("DEP") for doc in docs):
+        # In another language there may be no parser to be had.
+        expects_parse = self._reads_opinions and self.knowledge.language.is_english
+        if expects_parse and not any(doc.has_annotation("DEP") for doc in docs):
             warnings.warn(
                 "No training Doc is parsed, so the classifier learns without opinion words. "
                 "Parse the reference Docs to use the whole objective.",
@@ -99,7 +101,9 @@ class Trainer:
         new = {key: doc for key, doc in zip(keys, docs, strict=True) if key not in self._by_text}
         fresh: dict[bytes, _Targets] = {}
         if new:
-            reviews = Reviews([doc.text for doc in new.values()], self.keywords, self.label_set)
+            reviews = Reviews(
+                [doc.text for doc in new.values()], self.keywords, self.label_set, self.knowledge
+            )
             opinions = [self._opinion_words(doc) for doc in new.values()]
             fresh = dict(
                 zip(new, self._targets(self._of_new_texts(reviews), opinions), strict=True)

@@ -74,6 +74,29 @@ class Tuning:
     # Verdicts that hardly follow the scores cannot say where to cut them.
     min_verdict_slope: float = 0.2
 
+    # --- Other languages
+    # Shares of a corpus's rows: that must show their language, that make a language one of the
+    # corpus's, and that make it an English corpus.
+    min_telling_share: float = 0.05
+    min_language_share: float = 0.03
+    english_enough: float = 0.8
+    # A text is English if this share of its words is among so many of the starter's commonest.
+    common_english_share: float = 0.75
+    common_english_rows: int = 8000
+    # In log-odds: of a strong keyword, of the faintest opinion, and for a leaning of 0.76.
+    keyword_odds: float = 3
+    taught_opinion: float = 1.2
+    taught_leaning: float = 2
+    revision_gain: float = 3
+    # Beside 1 for the n-grams.
+    first_head_weight: float = 0.2
+    english_head_weight: float = 0.6
+    second_head_weight: float = 0.25
+    unread_gain: float = 1.5
+    across_logit: float = 2
+    # With fewer reviews, n-grams cannot learn what the teacher knows, so it stays in the model.
+    reviews_to_replace_teacher: int = 2000
+
     # --- Topics
     # Of the mean likeness to a topic's keywords, this much is put down to the keywords.
     topic_centring: float = 0.75
@@ -86,6 +109,7 @@ class Tuning:
     neighbour_weight: float = 0.5
     topic_share_weight: float = 0.45
     topic_anchor: float = 0.25
+    lasting_vote: float = 0.3
     topic_logit: float = 2.5
     topic_floor: float = 0.03
     # At first, the texts that fit no topic are those that fit as badly as this part of the texts
@@ -268,12 +292,7 @@ class Tuning:
     min_agreement: float = 0.1
     healthy_coverage: float = 0.1
     healthy_unsure: float = 0.25
-    healthy_foreign: float = 0.05
     healthy_repeats: float = 0.2
-    # A text looks foreign below these shares of function words and of words that the starter knows.
-    english_function_words: float = 0.1
-    known_in_short: float = 0.6
-    known_in_long: float = 0.8
 
 
 TUNING = Tuning()

@@ -1,6 +1,7 @@
 """The group and the period of each review, as a first reading of the corpus settles them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ...corpus import dates
@@ -8,8 +9,11 @@ from ...corpus.columns import Column
 from ...corpus.groups import BLANK, OTHER, as_name, require_no_id, usual_spellings
 from ...corpus.reading import Corpus, Review
 from ...errors import VwsprError
+from ...lang import get_language
 from .periods import Periods
 
+# As a group's name, unless there is such a column: the language that each review is found to be in.
+LANGUAGE = "language"
 MAX_GROUPS = 200
 _MAX_SPELLINGS = 200_000
 _LONGEST_NAME = 200
@@ -28,16 +32,20 @@ class Axis:
     unit: str = ""
     decisions: str = ""
 
+    @property
+    def name(self) -> str:
+        return self.column.name if self.column else LANGUAGE
+
 
 @dataclass(frozen=True)
 class Axes:
     groups: Axis
     periods: Axis
 
-    def place(self, review: Review) -> tuple[int, int]:
+    def place(self, review: Review, language: str = "") -> tuple[int, int]:
         """A review with no group or no period comes after the last."""
         groups, periods = self.groups, self.periods
-        group = groups.column and _group_of(groups.column, review)
+        group = _group_of(groups.column, review) if groups.column else language
         day = periods.column and dates.spelling_of(periods.column.cell(review.row))
         return groups.numbers.get(group, len(groups.names)), periods.numbers.get(
             day, len(periods.names)
@@ -56,6 +64,8 @@ class AxesFinder:
     ) -> None:
         if date_order and not date:
             raise VwsprError("`date_order=` needs a column of dates. Name it with `date=`.")
+        self._by_language = (group or "").casefold() == LANGUAGE and not corpus.has_column(LANGUAGE)
+        group = None if self._by_language else group
         self.group, self.date = (corpus.column(name) if name else None for name in (group, date))
         self.date_order = date_order
         self._names, self._days = Counter[str](), Counter[dates.Spelling]()
@@ -72,9 +82,18 @@ class AxesFinder:
             self._days[dates.spelling_of(self.date.cell(review.row))] += 1
             dates.require_few(self._days, self.date.name)
 
-    def find(self) -> Axes:
+    def find(self, languages: Sequence[str] = ()) -> Axes:
+        """languages: The model's. With several, and no other groups, they are the groups."""
+        groups = Axis()
+        if self.group:
+            groups = _groups(self.group, self._names)
+        elif self._by_language or len(languages) > 1:
+            names, places = [get_language(code).name for code in languages], range(len(languages))
+            groups = Axis(
+                None, names, dict(zip(languages, places, strict=True)), [1] * (len(names) + 1)
+            )
         return Axes(
-            _groups(self.group, self._names) if self.group else Axis(),
+            groups,
             _periods(self.date, self._days, self.date_order) if self.date else Axis(),
         )
 

@@ -36,12 +36,16 @@ class Tally:
         self._seen: list[list[set[int]]] = [[set() for _ in range(size)] for size in shape[:2]]
 
     def add(
-        self, reviews: Sequence[Review], labels: Sequence[int], found: Sequence[Spoken]
+        self,
+        reviews: Sequence[Review],
+        labels: Sequence[int],
+        found: Sequence[Spoken],
+        codes: Sequence[str],
     ) -> None:
         cells: list[int] = []
         (_, periods, width), measures = self.counts.shape, self.measures
-        for review, label, spoken in zip(reviews, labels, found, strict=True):
-            group, period = self.axes.place(review)
+        for review, label, spoken, code in zip(reviews, labels, found, codes, strict=True):
+            group, period = self.axes.place(review, code)
             own = measures.of_label(label)
             for aspect, scores in spoken.sides.items():
                 own += measures.of_aspect(aspect, scores)

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -17,9 +17,9 @@ from spacy.vocab import Vocab
 from ...corpus.parsing import parse_corpus
 from ...corpus.shards import read_shards
 from ...errors import VwsprError
-from ...lang.en import NEGATORS
+from ...lang.language import Language as Tongue
 from ...lang.spelling import clean, split_clean
-from ...opinions import get_opinions, phrase_of, set_rules
+from ...opinions import Rules, get_opinions, phrase_of, set_rules
 from ...textcat import find_textcat
 
 MIN_WORD_REVIEWS = 5
@@ -29,12 +29,13 @@ _CLITIC = re.compile(r"(?<=\w)'(?:s|m|d|ve|re|ll)\b", re.IGNORECASE)
 _PUNCTUATION = frozenset(".,!?;:$*\ufffd")
 
 
-def plain_words(text: str) -> list[str]:
-    return [word for word in split_clean(_CLITIC.sub("", clean(text))) if word not in _PUNCTUATION]
+def plain_words(text: str, language: Tongue) -> list[str]:
+    words = split_clean(_CLITIC.sub("", clean(text)), is_english=language.is_english)
+    return [word for word in words if word not in _PUNCTUATION]
 
 
 def opinion_words(
-    texts: Sequence[str], parser: str, cache: Path | None, nlp: Language | None
+    texts: Sequence[str], parser: str, cache: Path | None, nlp: Language | None, code: str
 ) -> Iterator[list[str]]:
     """Each text's opinion words, by the rules of `nlp` if given. "not good" is one word."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -42,8 +43,7 @@ def opinion_words(
         cache = cache or Path(scratch)
         parse_corpus(texts, parsed, parser=parser, cache=cache, max_words=sys.maxsize)
         for doc in read_shards(parsed, Vocab()):
-            if nlp:
-                set_rules(doc, find_textcat(nlp).rules)
+            set_rules(doc, replace(find_textcat(nlp).rules if nlp else Rules(), language=code))
             yield list(map(phrase_of, get_opinions(doc)))
 
 
@@ -58,13 +58,15 @@ class Bag:
     X: Any
     words: list[str]
     negators: dict[str, str]
+    stop_words: frozenset[str]
 
 
-def bag_of(reviews: Iterable[list[str]]) -> Bag:
+def bag_of(reviews: Iterable[list[str]], language: Tongue) -> Bag:
+    denying = set(language.negators)
     negated: Counter[tuple[str, str]] = Counter()
 
     def noting_negation(words: list[str]) -> list[str]:
-        negated.update(dict.fromkeys((pair for pair in pairwise(words) if pair[0] in NEGATORS), 1))
+        negated.update(dict.fromkeys((pair for pair in pairwise(words) if pair[0] in denying), 1))
         return words
 
     vectorizer = CountVectorizer(analyzer=noting_negation, binary=True, min_df=MIN_WORD_REVIEWS)
@@ -80,4 +82,4 @@ def bag_of(reviews: Iterable[list[str]]) -> Bag:
     words = vectorizer.get_feature_names_out().tolist()
     counts = dict(zip(words, X.getnnz(axis=0), strict=True))
     negators = {word: by for (by, word), n in negated.items() if 0 < counts.get(word, 0) < 2 * n}
-    return Bag(X.astype(bool), words, negators)
+    return Bag(X.astype(bool), words, negators, language.stop_words)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...lang.en import STOP_WORDS
 from ...lasso import BootstrappedLasso, Comparison, DataSharedLassoCV, Overlap, analyse_overlaps
 from ...lasso.cross_validation import chosen_model
 from ...lasso.kernel import Floats
@@ -59,7 +58,7 @@ class Findings:
             if (effect.kind, effect.group) == (kind, group)
             and effect.stability >= self.min_stability
             # "Was" and "from" help the fit, but tell a reader nothing.
-            and (self.data.opinions_only or effect.word not in STOP_WORDS)
+            and (self.data.opinions_only or effect.word not in self.data.bag.stop_words)
         ]
 
 

@@ -23,12 +23,13 @@ from ...corpus.sampling import count_words, text_key
 from ...corpus.scales import Scale
 from ...corpus.table import NO_LOOKS
 from ...errors import VwsprError
-from ...lang import en
+from ...lang import get_language
 from ...lang.spelling import clean
 from ...lasso import Sample
 from ...lasso.cross_validation import assign_folds
 from ...lasso.kernel import Floats, Ints
-from ..language import require_english
+from ...textcat import find_textcat
+from ..language import Languages
 from .features import Bag, bag_of, opinion_words, plain_words
 from .groups import MIN_GROUP_REVIEWS, read_groups
 from .targets import Measure, ModelScore
@@ -75,7 +76,8 @@ def read_word_data(
     related: str | None = None,
     merge_small: bool = False,
     opinions_only: bool = False,
-    parser: str = en.PARSER,
+    lang: str | None = None,
+    parser: str | None = None,
     cache: Path | None = None,
     seed: int = 0,
 ) -> WordData:
@@ -93,6 +95,12 @@ def read_word_data(
     columns = {name: corpus.column(name) for name in (group, target, related) if name}
     group, target, related = (name and columns[name].name for name in (group, target, related))
     rows = _Rows(corpus, list(columns.values()))
+    own = find_textcat(nlp).languages if nlp else ("en",)
+    languages = Languages.find([review.text for review in rows.reviews], lang, own)
+    language = get_language(*own if nlp else languages.codes[: 1 if opinions_only else None])
+    if nlp or opinions_only:
+        is_read = [languages.of(review.text) in language.codes for review in rows.reviews]
+        rows.keep(np.array(is_read), f"not in {language.name}")
     reading = ""
     if target:
         ratings, reading = rows.ratings(target, scale)
@@ -107,8 +115,9 @@ def read_word_data(
     texts = [review.text for review in rows.reviews]
     units = _units(rows, related)
     is_held_out = _hold_out(groups, units, related, seed)
-    if model or opinions_only:
-        require_english(texts, corpus)
+    parser = parser or language.parser or ""
+    if opinions_only and not parser:
+        raise VwsprError(f"There is no parser for {language.name}. Name one with `parser=`.")
     if opinions_only:
         find_parser(parser)
 
@@ -122,12 +131,15 @@ def read_word_data(
         y, measure = score(texts), score.measure
     _require_variation(y, groups, measure, group)
     bag = bag_of(
-        opinion_words(texts, parser, cache, nlp) if opinions_only else map(plain_words, texts)
+        opinion_words(texts, parser, cache, nlp, language.code)
+        if opinions_only
+        else (plain_words(text, language) for text in texts),
+        language,
     )
     left_out = (
         f"Rows left out, {why}: {n:,}." for why, n in rows.left_out.items() if why != _BLANK
     )
-    corpus.announce(reading, *left_out)
+    corpus.announce(languages.describe(), reading, *left_out)
     sample = Sample(bag.X, y, groups, related=units)
     said = corpus.name, corpus.decisions()
     return WordData(*said, sample, bag, is_held_out, measure, group, opinions_only, rows.left_out)

@@ -9,7 +9,6 @@ from scipy.special import softmax
 
 from ...corpus.sampling import sample_within
 from ...features.meanings import unit_rows
-from ...lang import en
 from ...util.tuning import TUNING
 from ..calibration import calibrate
 from ..evidence import Evidence, Reviews, centred, soft_labels, unit
@@ -25,7 +24,11 @@ logger = logging.getLogger(__name__)
 
 
 def from_topics(teacher: Teacher | None, reviews: Reviews, before: Evidence) -> Evidence:
-    texts, keywords, gists = reviews.texts, reviews.keywords, Gists(reviews.texts)
+    texts, keywords, gists = (
+        reviews.texts,
+        reviews.keywords,
+        Gists(reviews.texts, reviews.knowledge, reviews.keywords.named_phrases),
+    )
     named = Keywords(keywords.with_names)
     is_named = np.array([label in named.by_label for label in keywords.labels])
     costs = [teacher.cost(length) if teacher else 1 for length in np.diff(reviews.words.offsets)]
@@ -34,17 +37,22 @@ def from_topics(teacher: Teacher | None, reviews: Reviews, before: Evidence) -> 
     likenesses = [vectors @ np.stack([*map(gists.of_phrases, named.by_label.values())]).T]
     if teacher:
         vectors = teacher.embed([texts[row] for row in rows])
-        likenesses.insert(0, vectors @ unit_rows(teacher.prototypes(named, en.TOPIC_TEMPLATES)).T)
+        likenesses.insert(
+            0,
+            vectors
+            @ unit_rows(teacher.prototypes(named, reviews.knowledge.language.topic_templates)).T,
+        )
         logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
     vectors = vectors - vectors.mean(axis=0)
     vectors /= np.sqrt((vectors**2).sum(axis=1).mean()) + 1e-9
-    neighbours, votes = _neighbours(vectors), keywords.votes(reviews.words)[rows][:, is_named]
+    neighbours, held = _neighbours(vectors), keywords.votes(reviews.words)[rows]
+    votes = held[:, is_named]
 
     first = np.zeros((len(rows), len(is_named)))
     first[:, is_named] = own = _first_guess(likenesses, votes)
     if not is_named.all():
         first[:, is_named.argmin()] = own.max(axis=1) + _misfit(likenesses, votes, neighbours)
-    verdicts = _floored(TUNING.topic_logit * _settled(_standard(first), vectors, neighbours))
+    verdicts = _floored(TUNING.topic_logit * _settled(_standard(first), held, vectors, neighbours))
     numbers = {texts[row]: number for number, row in enumerate(rows.tolist())}
     places = np.array([numbers.get(text, -1) for text in texts])
     log_prior = verdicts[places]
@@ -81,7 +89,7 @@ def _misfit(likenesses: list[Floats], votes: Floats, neighbours: NDArray[np.intp
     return np.asarray(TUNING.misfit_weight * (bar - fit) / (fit.std() + 1e-9))
 
 
-def _settled(first: Floats, vectors: Floats, neighbours: NDArray[np.intp]) -> Floats:
+def _settled(first: Floats, votes: Floats, vectors: Floats, neighbours: NDArray[np.intp]) -> Floats:
     """Rounds of linear discriminants and of neighbours' votes, each tied to the first guess."""
     spread = vectors.T @ vectors / len(vectors) + TUNING.topic_penalty * np.eye(vectors.shape[1])
     scores = first
@@ -92,7 +100,8 @@ def _settled(first: Floats, vectors: Floats, neighbours: NDArray[np.intp]) -> Fl
         own = _standard(vectors @ axes / np.sqrt((centres * axes).sum(axis=0) + 1e-12))
         own = _standard(own + TUNING.neighbour_weight * _standard(beliefs[neighbours].mean(axis=1)))
         own += TUNING.topic_share_weight * np.log(beliefs.mean(axis=0) + 1e-6)
-        scores = _standard(TUNING.topic_anchor * first + (1 - TUNING.topic_anchor) * own)
+        scores = TUNING.topic_anchor * first + (1 - TUNING.topic_anchor) * own
+        scores = _standard(scores + TUNING.lasting_vote * (votes > 0))
     return scores
 
 

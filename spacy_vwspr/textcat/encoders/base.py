@@ -13,6 +13,7 @@ from thinc.types import Floats2d
 from ...errors import VwsprError
 from ...features.codes import Ints, Keys
 from ...features.splitting import PLAIN, Splitter
+from ...supervision.knowledge import Knowledge
 from ...supervision.label_set import LabelSet
 from ...supervision.prior import Prior
 from ...supervision.ridge import Floats
@@ -38,6 +39,7 @@ class Start:
     keywords: list[str]
     teacher: Teacher | None
     splitter: Splitter
+    knowledge: Knowledge
 
     @classmethod
     def of(
@@ -59,7 +61,14 @@ class Start:
         texts, labels = [*reviews.texts, *2 * keywords.phrases], np.vstack([log_prior, own, own])
         docs = docs + 2 * keyword_docs
         return cls(
-            docs, texts, labels, reviews.label_set, keywords.phrases, teacher, reviews.splitter
+            docs,
+            texts,
+            labels,
+            reviews.label_set,
+            keywords.phrases,
+            teacher,
+            reviews.splitter,
+            reviews.knowledge,
         )
 
 

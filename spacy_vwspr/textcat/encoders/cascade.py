@@ -21,6 +21,7 @@ from ...features.splitting import Splitter
 from ...supervision.embedding import Embedder, frozen_dtype
 from ...supervision.evidence import centred
 from ...supervision.hub import download_explained
+from ...supervision.knowledge import Taught
 from ...supervision.ridge import Floats, fit_dense_ridge
 from ...supervision.teacher import Teacher
 from ...util.tuning import TUNING
@@ -170,7 +171,9 @@ class CascadeEncoder(Encoder):
         return NgramEncoder(self.model.layers[0]).phrase_logits(words, cuts)
 
     def knows_word(self, word: str) -> bool:
-        return NgramEncoder(self.model.layers[0]).knows_word(word)
+        # Outside English the n-grams know only the corpus's words, and the transformer many more.
+        is_read = self.cascade == 1 and not self.splitter.is_english
+        return is_read or NgramEncoder(self.model.layers[0]).knows_word(word)
 
     @property
     def cascade(self) -> float:
@@ -206,10 +209,17 @@ class CascadeEncoder(Encoder):
         length = np.sqrt(((vectors - centre) ** 2).sum(axis=1).mean())
         model.attrs.update(centre=centre, scale=float(1 / (length + 1e-9)))
         targets = (1 - TUNING.cascade_ngram_part) * centred(start.log_prior[rows].astype("f"))
-        features = model.features(vectors)
-        head.initialize(X=features, Y=self.on_device(start.log_prior))
-        weights = fit_dense_ridge(
-            model.ops.to_numpy(features), targets, TUNING.cascade_head_penalty
+        head.initialize(X=model.features(vectors), Y=self.on_device(start.log_prior))
+        features, weights = (
+            model.ops.to_numpy(model.features(vectors)),
+            np.zeros((len(centre), targets.shape[1])),
+        )
+        if isinstance(start.knowledge, Taught) and start.label_set.is_sentiment:
+            # A few hundred reviews would teach a head less than it was taught in English.
+            polarity = start.knowledge.head[:-1, None]
+            weights += polarity @ fit_dense_ridge(features @ polarity, targets, 0)
+        weights += fit_dense_ridge(
+            features, targets - features @ weights, TUNING.cascade_head_penalty
         )
         head.set_param("W", model.ops.asarray2f(weights.T.tolist()))
         head.set_param("b", model.ops.asarray1f(targets.mean(axis=0).tolist()))

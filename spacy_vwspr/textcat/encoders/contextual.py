@@ -52,10 +52,11 @@ class ContextualEncoder(NgramEncoder):
     def start(self, start: Start) -> None:
         splitter = replace(start.splitter, denoises=True)
         texts = [*map(splitter, start.texts)]
-        # The starter knows nothing of topics, so for them there are only n-grams, fitted at once.
-        is_sentiment = start.label_set.is_sentiment
-        self.start_ngrams(start, Words.from_words(texts, splitter), calibrate_only=is_sentiment)
-        reader = start_reader(start, texts) if is_sentiment else None
+        # The starter knows no topics and no other language. There, only n-grams are fitted.
+        self.start_ngrams(
+            start, Words.from_words(texts, splitter), calibrate_only=splitter.has_starter
+        )
+        reader = start_reader(start, texts) if splitter.has_starter else None
         self._take(reader, replace(STARTER_BLEND, short_part=TUNING.trained_short_part))
 
     def load_starter(self) -> bool:

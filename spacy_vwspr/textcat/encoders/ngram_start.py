@@ -10,9 +10,9 @@ from scipy.special import log_softmax
 from ...features.codes import BIAS_KEY, BIAS_VALUE, Keys
 from ...features.meanings import load_english
 from ...features.ngrams import Words, bag_texts
+from ...features.splitting import PLAIN
 from ...model.ngram_encoder import NgramLinear
 from ...supervision.calibration import fit_slope_and_biases
-from ...supervision.gists import content_words
 from ...supervision.ridge import (
     Floats,
     common_keys,
@@ -41,25 +41,27 @@ def fit_start(
     starter, bags = load_starter(), words.bags()
     keys = common_keys(bags)
     salience = np.ones(len(keys), np.float32)
-    if polarities.any():
+    has_starter = polarities.any() and words.splitter.has_starter
+    has_meanings = words.splitter.is_english and not words.splitter.negates
+    if has_starter:
         keys = np.union1d(keys, starter.keys)
         salience = starter.salience(keys)
-    elif not words.splitter.negates:
+    elif has_meanings:
         keys = np.union1d(keys, _meanings()[0])
         salience = np.ones(len(keys), np.float32)
     matrix = to_matrix(bags, keys)
-    weights = np.outer(starter.weights_for(keys), polarities)
+    weights = np.outer(starter.weights_for(keys), has_starter * polarities)
     logits = tempered(log_prior)
     slope, biases = fit_slope_and_biases(matrix @ weights, logits)
     caution, contrast = np.ones(len(keys), np.float32), 1.0
-    if len(polarities) == 2 and polarities.any():
+    if len(polarities) == 2 and has_starter:
         is_keyword = np.isin(keys, bag_texts(keywords, words.splitter).keys) & (keys != BIAS_KEY)
         shortfall = TUNING.reviews_to_match_starter / len(texts)
         caution[~is_keyword] += min(shortfall, TUNING.max_caution) ** 2
         contrast = contrast_of(logits[[text not in keywords for text in texts]])
     weights *= contrast * slope + (1 - contrast) * starter.slope / 2
     weights[BIAS_KEY] += contrast * biases / BIAS_VALUE
-    if not words.splitter.negates:
+    if has_meanings:
         weights += _by_meaning(keys, matrix, logits - matrix @ weights)
     freedom = feature_scales(matrix, salience)
     scales, gain = _stable_scales(matrix, freedom), 1.0
@@ -79,7 +81,7 @@ def fit_start(
 
 def _meanings() -> tuple[Keys, Floats]:
     meanings = load_english()
-    words = content_words([*meanings.rows])
+    words = PLAIN.content([*meanings.rows])
     return Words.from_words([words]).hashes, meanings.vectors[[meanings.rows[w] for w in words]]
 
 

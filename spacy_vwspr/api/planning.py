@@ -1,0 +1,100 @@
+"""All that training decides and checks before its slow steps."""
+
+import logging
+import os
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ..corpus.reading import Corpus
+from ..errors import VwsprError
+from ..supervision.evidence import Reviews
+from ..supervision.keywords import Keywords
+from ..supervision.knowledge import Knowledge
+from ..supervision.label_set import LabelSet
+from ..supervision.teacher import Teacher
+from ..util.tuning import TUNING
+from . import DEFAULT_PRESET
+from .languages import choose_parser, readable_texts
+from .presets import INITIALIZE, Preset
+
+MIN_REVIEWS = 2
+_SHOWN_KEYWORDS = 4
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """settings: Those that differ from the preset's config."""
+
+    reviews: Reviews
+    preset: Preset
+    teacher: Teacher | None
+    parser: str | None
+    settings: dict[str, Any]
+
+    @property
+    def parse_words(self) -> int:
+        """Topics need no parse."""
+        needs_parse = self.reviews.label_set.is_sentiment or self.preset.is_papers
+        return self.preset.parse_words if needs_parse else 0
+
+
+def make_plan(
+    corpus: Corpus,
+    *,
+    keywords: Any,
+    kind: str | None,
+    lang: str | None,
+    preset: str,
+    teacher: str | None,
+    parser: str | os.PathLike[str] | None,
+    max_words: int | None,
+) -> Plan:
+    """teacher: A name, "none", or None for the preset's own."""
+    recipe, is_named = (
+        Preset.named(preset),
+        keywords is None or isinstance(keywords, str | os.PathLike),
+    )
+    # A fault in the keywords shows before the corpus is read.
+    given = Keywords.from_file(keywords) if is_named else Keywords.from_dict(keywords)
+    texts = corpus.texts(recipe.train_words if max_words is None else max_words)
+    corpus.announce()
+    language, texts = readable_texts(texts, lang, corpus)
+    if len(texts) < MIN_REVIEWS:
+        raise VwsprError(f"There is one review in {corpus}. Training needs more, best 300 or more.")
+    given = Keywords.from_file(keywords, language) if is_named else given
+    reader = recipe.teacher(teacher, None, language)
+    knowledge = Knowledge.of(language.codes, reader)
+    reviews = Reviews(texts, given, LabelSet.of(given, kind, knowledge), knowledge)
+    # On a copy, so that the words behind the check are not held all through training.
+    recipe.check_evidence(replace(reviews))
+    settings: dict[str, Any] = {"components.vwspr_textcat.kind": kind or None}
+    if reader and not language.is_english:
+        settings |= {"nlp.lang": "xx" if language.others else language.code}
+        settings |= {f"{INITIALIZE}.languages": list(language.codes)}
+        _say_choices(reviews, reader)
+        if preset == DEFAULT_PRESET and len(set(texts)) < TUNING.reviews_to_replace_teacher:
+            recipe, settings["components.vwspr_textcat.model.cascade"] = (
+                Preset.named("accuracy"),
+                1.0,
+            )
+            logger.info(
+                "With under %s reviews, the teacher stays in the model and reads each new review. "
+                "The model is larger for it, and predicts far more slowly.",
+                f"{TUNING.reviews_to_replace_teacher:,}",
+            )
+    own = recipe.teacher_settings(teacher, language)
+    settings |= {f"{INITIALIZE}.teacher.{name}": value for name, value in own.items()}
+    return Plan(reviews, recipe, reader, choose_parser(language, parser), settings)
+
+
+def _say_choices(reviews: Reviews, teacher: Teacher) -> None:
+    head = ", with a head that was taught in English" * reviews.label_set.is_sentiment
+    own = (
+        f"{label}: {', '.join(x[:_SHOWN_KEYWORDS])}"
+        for label, x in reviews.keywords.by_label.items()
+    )
+    logger.info(
+        "The teacher is %s%s. Keywords include %s.", teacher.name, head, "; ".join([*own][:5])
+    )
