@@ -34,14 +34,21 @@ def from_english_head(knowledge: Taught, reviews: Reviews, before: Evidence) -> 
     places = np.array([numbers.get(text, -1) for text in texts])
 
     def spread(targets: Floats) -> Floats:
-        return predict_out_of_fold(reviews.ngrams.matrix, rows, np.c_[targets, -targets])[:, 0]
+        """Ridge draws its guesses to the mean, and so to the commoner side. Here they are drawn
+        to 0, as far as they are poor."""
+        guesses = predict_out_of_fold(reviews.ngrams.matrix, rows, np.c_[targets, -targets])[:, 0]
+        own, wanted = unit(guesses - guesses[rows].mean()), unit(targets - targets.mean())
+        return np.asarray(
+            max(0, np.mean(own[rows] * wanted)) * (targets.mean() + targets.std() * own)
+        )
 
     def everywhere(of_read: Floats, guesses: Floats) -> Floats:
         """A copy of a text that was read shares its score."""
         return np.where(places < 0, guesses, of_read[places])
 
     odds, trust = _first_odds(knowledge, read, vectors)
-    revised = np.tanh(TUNING.revision_gain * (spread(np.tanh(odds))[rows] + np.tanh(odds) / 2))
+    revised = spread(np.tanh(odds))[rows] + TUNING.revision_head_weight * np.tanh(odds)
+    revised = np.tanh(TUNING.revision_gain * revised)
     by_ngrams, offsets = spread(revised), vectors - vectors.mean(axis=0)
     refitted = offsets @ fit_dense_ridge(offsets, revised - revised.mean(), TUNING.head_penalty / 2)
     by_teacher = TUNING.second_head_weight * (refitted + revised.mean()) + trust * odds
