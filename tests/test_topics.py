@@ -48,6 +48,7 @@ def labels(nlp, texts):
         ("{} #acmefail", "{} #boltfail"),
         ("{} I told Zenith Air so", "{} I told Kestrel so"),
         ("{} Sent from my phone", "{}\nBest wishes, the team."),
+        ("Zenith, {}", "Kestrel, {}"),
         ("Dear customer care. {}", "{}"),
     ],
 )
@@ -69,6 +70,14 @@ def test_stock_sentences_that_carry_the_topic_are_read():
     ]
     texts, gold = zip(*pairs, strict=True)
     assert labels(started(texts, KEYWORDS), texts) == list(gold)
+
+
+def test_a_heading_that_names_the_topic_is_read():
+    texts = [f"{KEYWORDS[label][0].title()}: {text}" for text, label in corpus()]
+    assert labels(started(texts, KEYWORDS), ["Soup: late again.", "Train: late again."]) == [
+        "food",
+        "travel",
+    ]
 
 
 def test_other_takes_what_fits_none():

@@ -26,12 +26,22 @@ def find_boilerplate(texts: Sequence[str], keywords: Keywords, knowledge: Knowle
     texts = [*dict.fromkeys(texts[:: 1 + len(texts) // _SAMPLE])]
     split = [tuple(knowledge.words(text)) for text in texts]
     least = max(_MIN_TEXTS, TUNING.incidental_share * len(texts))
-    phrases = [" ".join(knowledge.words(phrase)) for phrase in keywords.named_phrases]
-    found = Counter(dict(_names(texts, split, keywords, knowledge, least)))
+    phrases = [knowledge.words(phrase) for phrase in keywords.named_phrases]
+    meanings = knowledge.meanings([*map(knowledge.words.content, split)], [*chain(*phrases)])
+    centres, spared = np.stack([*map(meanings.of, phrases)]), {*chain(*phrases)}
+
+    def is_topical(run: Run) -> bool:
+        likeness = (centres @ meanings.of(run)).max()
+        return bool(likeness > TUNING.topical_likeness) or not spared.isdisjoint(run)
+
+    found = Counter(
+        {run: n for run, n in _names(texts, split, knowledge, least) if not is_topical(run)}
+    )
     for step in (1, -1):
         for run, count in _openings([words[::step] for words in split], least):
-            holds_keyword = any(f" {phrase} " in f" {' '.join(run[::step])} " for phrase in phrases)
-            if not holds_keyword or count >= TUNING.sure_boilerplate_share * len(texts):
+            # "Delivery:" is a heading, but a footer may hold any word.
+            is_footer = len(run) > 3 and count >= TUNING.sure_boilerplate_share * len(texts)
+            if is_footer or not is_topical(run):
                 found[run[::step]] = count
     if found:
         shown = ", ".join(repr(" ".join(run)[:40]) for run, _ in found.most_common(_SHOWN))
@@ -58,8 +68,9 @@ def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int]]:
             0 if is_ended and not longer else least
         ):
             run = _from_first_word(group[0][:length][::-1])[::-1]
-            is_whole = is_ended and group[0][length - 1] != ","
-            is_long = len(run) >= 4 and len(group) >= TUNING.sure_boilerplate_share * len(texts)
+            is_common = len(group) >= TUNING.sure_boilerplate_share * len(texts)
+            is_whole = is_ended and (is_common or group[0][length - 1] != ",")
+            is_long = len(run) >= 4 and is_common
             # Where the rest of the texts repeats too, they are put together from stock sentences.
             rests = {text[length : length + 8] for text in group if len(text) > length + 2}
             if (is_whole or is_long) and len(rests) > TUNING.varied_share * len(group):
@@ -71,9 +82,9 @@ def _from_first_word(words: Run) -> Run:
 
 
 def _names(
-    texts: list[str], split: list[Run], keywords: Keywords, knowledge: Knowledge, least: float
+    texts: list[str], split: list[Run], knowledge: Knowledge, least: float
 ) -> Iterator[tuple[Run, int]]:
-    """Common hashtags and capitalised words, unless their meaning is near a topic's."""
+    """Common hashtags, and words that are mostly capitalised."""
     marked, inside = Counter[Run](), Counter[Run]()
     for text in map(clean, texts):
         runs = {
@@ -85,19 +96,12 @@ def _names(
         runs |= {(word,): is_inside for run, is_inside in runs.items() for word in run}
         marked.update(runs.keys())
         inside.update(run for run, is_inside in runs.items() if is_inside)
-    own = [knowledge.words(phrase) for phrase in keywords.named_phrases]
-    meanings = knowledge.meanings([*map(knowledge.words.content, split)], [*chain(*own)])
-    centres, spared = (
-        np.stack([*map(meanings.of, own)]),
-        {*chain(*own), *knowledge.language.stop_words},
-    )
     joined = [f" {' '.join(words)} " for words in split]
     for run, count in marked.items():
-        if count < least or not run or not spared.isdisjoint(run):
+        if count < least or not run or not knowledge.language.stop_words.isdisjoint(run):
             continue
+        # At the start of a sentence, a capital shows nothing of an everyday word.
         is_name = 4 * inside[run] > count or not all(map(knowledge.is_ordinary, run))
         needle = f" {' '.join(run)} "
-        is_topical = (centres @ meanings.of(run)).max() > TUNING.topical_likeness
-        uses = sum(needle in text for text in joined) if is_name and not is_topical else np.inf
-        if count >= TUNING.capitalised_share * uses:
+        if is_name and count >= TUNING.capitalised_share * sum(needle in text for text in joined):
             yield run, count

@@ -22,6 +22,7 @@ from .starter import STARTER_PATH, load_reader, load_starter
 from .teacher import Teacher
 
 _HEAD_PATH = STARTER_PATH.with_name("multilingual-head.npy")
+_EVERYDAY_ROWS = 3000
 _STEM, _TAUGHT_WORDS, _WIDTH = 5, 5000, 96
 
 
@@ -68,7 +69,7 @@ class Knowledge:
         return frozenset(word for word, row in load_reader().vocabulary.rows.items() if not row)
 
     def is_ordinary(self, word: str) -> bool:
-        return bool(load_reader().vocabulary.rows.get(word))
+        return 0 < load_reader().vocabulary.rows.get(word, 0) < _EVERYDAY_ROWS
 
 
 @dataclass(frozen=True)

@@ -88,12 +88,12 @@ class Tuning:
     taught_opinion: float = 1.2
     taught_leaning: float = 2
     # In the targets of the second round: the first head beside 1 for the n-grams, and their gain.
-    revision_head_weight: float = 0.6
+    revision_head_weight: float = 0.3
     revision_gain: float = 3
     # Beside 1 for the n-grams.
-    first_head_weight: float = 0.33
+    first_head_weight: float = 0.26
     english_head_weight: float = 0.8
-    second_head_weight: float = 0.12
+    second_head_weight: float = 0.1
     unread_gain: float = 1.8
     across_logit: float = 1.6
     # With fewer reviews, n-grams cannot learn what the teacher knows, so it stays in the model.

@@ -217,6 +217,9 @@ class CascadeEncoder(Encoder):
         if isinstance(start.knowledge, Taught) and start.label_set.is_sentiment:
             # A few hundred reviews would teach a head less than it was taught in English.
             polarity = start.knowledge.head[:-1, None]
+            # And it must make up for what so few reviews leave the n-grams short of.
+            by_ngrams = NgramEncoder(model.layers[0]).logits([start.texts[row] for row in rows])
+            targets += TUNING.cascade_ngram_part * centred(start.log_prior[rows] - by_ngrams)
             weights += polarity @ fit_dense_ridge(features @ polarity, targets, 0)
         weights += fit_dense_ridge(
             features, targets - features @ weights, TUNING.cascade_head_penalty
