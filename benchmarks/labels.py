@@ -4,7 +4,7 @@ import pickle
 import random
 import time
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,11 +22,13 @@ from spacy_vwspr.corpus.label_sheet import Labels
 from spacy_vwspr.textcat import VwsprTextcat, find_textcat
 from spacy_vwspr.textcat.correction import learn_labels
 
+from . import peers
 from .corpora import Labelled, chosen_tables, print_table
 
 type Rows = Iterator[tuple[str | float, ...]]
 
-_DRAWS, _AUDITS, _LONG_REVIEWS = 5, 500, 2000
+_DRAWS, _AUDITS, _LONG_REVIEWS, _PEER_ROWS = 5, 500, 2000, 600
+_TABLES = "labels", "banking", "setfit", "audit", "planted"
 _TAUGHT = "topics/agnews", "topics/app_sentences", "sentences/tweets", "yelp", "imdb"
 _PLANTED = {
     "handle": ("@AcmeHelp {}", "@BoltCare {}"),
@@ -89,6 +91,29 @@ class Bench:
         times = f"{middle - start:.0f} s, then {time.perf_counter() - middle:.0f} s"
         yield name, f"Names alone, and 5 labels a class ({times})", *scores
 
+    def setfit(self) -> Rows:
+        """One draw, scored on other rows, which are also those that are timed."""
+        for name in _TAUGHT[:3]:
+            source, nlp = self.read(name), self.model(name)
+            order = random.Random(0).sample(range(len(source.texts)), 100 + _PEER_ROWS)
+            rest = source.rows(order[100:])
+            for count in (32, 100):
+                own = source.rows(order[:count])
+                ours = pickle.loads(pickle.dumps(find_textcat(nlp)))
+                given = Labels(name, own.texts, own.labels, [""] * count, "")
+                learn_labels(ours, source.texts, given, self.teacher)
+                scores, times = [], []
+                for classify in (partial(_predicted, ours), peers.setfit(own.texts, own.labels)):
+                    classify(["To warm up."])
+                    start = time.perf_counter()
+                    scores.append(rest.macro_f1(classify(rest.texts)))
+                    times.append(time.perf_counter() - start)
+                yield (
+                    name,
+                    f"{count} labels: ours, {times[1] / times[0]:.0f} times as fast, and SetFit",
+                    *scores,
+                )
+
     def audit(self) -> Rows:
         """With the starter, which has seen neither corpus."""
         for name in ("yelp", "amazon_short_skewed"):
@@ -147,13 +172,11 @@ def _predicted(textcat: VwsprTextcat, texts: Sequence[str]) -> list[str]:
 
 def main(
     data: Path,
-    tables: Annotated[
-        list[str] | None, typer.Argument(help="labels, banking, audit, planted")
-    ] = None,
+    tables: Annotated[list[str] | None, typer.Argument(help=", ".join(_TABLES))] = None,
     cache: Path = Path("training/cache"),
 ) -> None:
     bench = Bench(data, cache)
-    for table in chosen_tables(tables, ("labels", "banking", "audit", "planted")):
+    for table in chosen_tables(tables, _TABLES):
         print_table(("Data", "Measure", "First", "Second"), getattr(bench, table)())
 
 

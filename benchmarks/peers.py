@@ -1,8 +1,11 @@
 """Other sentiment classifiers, each as a function from texts to labels."""
 
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+lazy from datasets import Dataset
+lazy from setfit import SetFitModel, Trainer, TrainingArguments
 lazy from textblob import TextBlob
 lazy from transformers import pipeline
 lazy from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -11,6 +14,8 @@ from spacy_vwspr.supervision.keywords import Keywords
 from spacy_vwspr.supervision.teacher import Teacher
 
 Classifier = Callable[[Sequence[str]], list[str]]
+# A whole epoch of its pairs for 32 labels, and a tenth of one for 100.
+_SETFIT_STEPS = 48
 DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
@@ -37,6 +42,22 @@ def distilbert(batch_size: int) -> Classifier:
         return [labels[text].lower() for text in texts]
 
     return run
+
+
+def setfit(texts: Sequence[str], labels: Sequence[str]) -> Classifier:
+    """On the same teacher, with its defaults but for the number of steps."""
+    model = SetFitModel.from_pretrained(str(Teacher().folder))
+    pairs = Dataset.from_dict({"text": [f"query: {text}" for text in texts], "label": list(labels)})
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = TrainingArguments(
+            scratch,
+            max_steps=_SETFIT_STEPS,
+            save_strategy="no",
+            report_to="none",
+            show_progress_bar=False,
+        )
+        Trainer(model=model, args=settings, train_dataset=pairs).train()
+    return lambda new: [str(label) for label in model.predict([f"query: {text}" for text in new])]
 
 
 def teacher_alone(keywords_path: str | None, cache: Path) -> Classifier:

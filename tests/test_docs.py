@@ -24,7 +24,8 @@ def folder(examples_path, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("page", "product"), [("own-reviews", "scored.xlsx"), ("cli", "tuned-model/config.cfg")]
+    ("page", "product"),
+    [("own-reviews", "scored.xlsx"), ("aspects", "clauses.csv"), ("cli", "tuned-model/config.cfg")],
 )
 @pytest.mark.usefixtures("brief")
 def test_commands(vwspr, python, teacher, folder, page, product):
@@ -34,7 +35,7 @@ def test_commands(vwspr, python, teacher, folder, page, product):
     assert (folder / product).is_file()
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/labels.md"])
 @pytest.mark.usefixtures("brief")
 def test_python(model_dir, teacher, folder, page):
     shutil.copytree(model_dir, folder / "my-model")

@@ -175,9 +175,10 @@ def test_format_2_of_the_classifier_opens():
     assert textcat.predict_texts(["soup", "bed"]).argmax(axis=1).tolist() == [0, 1]
 
 
-def test_a_stored_network_keeps_its_scores():
-    """A toy one, with texts that meet each rule of reading."""
-    nlp, stored = spacy.blank("en"), STORED / "classifier-2-contextual"
+@pytest.mark.parametrize("name", ["classifier-2-contextual", "classifier-3"])
+def test_a_stored_classifier_keeps_its_scores(name):
+    """Toy ones, with texts that meet each rule of reading."""
+    nlp, stored = spacy.blank("en"), STORED / name
     nlp.add_pipe("vwspr_textcat").from_disk(stored, exclude=["vocab"])
     for text, score in json.loads((stored / "scores.json").read_text("utf8")).items():
         assert nlp(text).cats["positive"] == pytest.approx(score, abs=1e-5)

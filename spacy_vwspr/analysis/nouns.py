@@ -37,7 +37,9 @@ def judged_nouns(
         (first, second)
         for (first, second), count in pairs.items()
         if count >= max(5, TUNING.compound_share * uses[first]) and is_noun(first)
-        if first not in polar and (is_noun(second) or 2 * count > max(40, uses[second]))
+        if first not in polar
+        and second not in language.copulas
+        and (is_noun(second) or 2 * count > max(40, uses[second]))
     }
     named, wholes, judged = Counter[str](), Counter[str](), Counter[str]()
     for words in clauses:

@@ -63,7 +63,7 @@ def _vectors(nouns: dict[str, float], clauses: list[list[str]], meanings: Meanin
 
 
 def _gathered(nouns: dict[str, float], vectors: Singles, language: Language) -> list[_Subject]:
-    """Each is named for its commonest noun."""
+    """Each is named for a noun that is both common and central."""
     if len(nouns) < 2:
         return [_Subject(noun, [noun], size) for noun, size in nouns.items()]
     numbers = fcluster(linkage(vectors, "average", "cosine"), TUNING.subject_reach, "distance")
@@ -75,11 +75,12 @@ def _gathered(nouns: dict[str, float], vectors: Singles, language: Language) -> 
         numbers = fcluster(centres, TUNING.centre_gap, "distance")[members.argmax(axis=0)]
     for number in np.unique(numbers):
         rows = np.flatnonzero(numbers == number)
-        rows = rows[vectors[rows] @ unit_rows(weights[rows] @ vectors[rows]) > TUNING.keyword_reach]
+        likeness = vectors @ unit_rows(weights[rows] @ vectors[rows])
+        rows = rows[likeness[rows] > TUNING.keyword_reach]
         if own := [names[row] for row in rows]:
-            subjects.append(
-                _Subject(own[0], _distinct(own, language)[:_KEYWORDS], weights[rows].sum())
-            )
+            name = own[(weights[rows] * likeness[rows] ** 4).argmax()]
+            keywords = _distinct([name, *own], language)[:_KEYWORDS]
+            subjects.append(_Subject(name, keywords, weights[rows].sum()))
     return subjects
 
 

@@ -28,7 +28,7 @@ def detect(text: str, expected: Sequence[str] = ()) -> str | None:
     text = denoise(text[:_GLANCE_CHARS])
     letters = [letter for letter in text if letter.isalpha()]
     # In another script, even a short text is telling.
-    is_latin = not letters or max(letters) < "\u0370"
+    is_latin = 2 * sum(letter < "\u0370" for letter in letters) >= len(letters)
     if is_latin and (len(letters) < _MIN_LETTERS or len(text.split()) < _MIN_WORDS):
         return None
     chances = {_CODES.get(code, code): chance for code, chance in _identifier().rank(text)}

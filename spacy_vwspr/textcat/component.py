@@ -1,17 +1,14 @@
 """The `vwspr_textcat` component."""
 
 import logging
-import pickle
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
 import spacy
-import srsly
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
@@ -19,10 +16,8 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import VwsprError
-from ..features.accent_memory import remember_accents, with_usual_accents
-from ..features.boilerplate import Boilerplate
+from ..features.accent_memory import remember_accents
 from ..features.ngrams import Words
-from ..features.splitting import Splitter
 from ..model.objective import Objective
 from ..opinions import Rules, find_extractor, get_opinions, has_rules, set_polarities, set_rules
 from ..supervision.evidence import Reviews
@@ -38,7 +33,9 @@ from ..util.tuning import TUNING
 from .doc_cache import DocCache
 from .encoders.base import Encoder, Start
 from .extensions import note_topics
-from .stored import FORMAT_VERSION, make_storable, migrated, model_to_load
+from .persistence import Persistent
+from .preparation import changes_texts, prepared, prepared_docs
+from .stored import FORMAT_VERSION, make_storable
 from .trainer import Trainer
 
 _HOW_TO_TRAIN = (
@@ -49,7 +46,7 @@ _HOW_TO_TRAIN = (
 logger = logging.getLogger(__name__)
 
 
-class VwsprTextcat(TrainablePipe):
+class VwsprTextcat(Persistent):
     """Sets `doc.cats`, and trains with the VWS-PR objective."""
 
     # The pipeline that made it. Another that takes it by `source` must find it unchanged.
@@ -150,7 +147,7 @@ class VwsprTextcat(TrainablePipe):
         """The probability of each label for each Doc."""
         self.require_trained()
         docs = list(docs)
-        if not docs or (self.cfg["boilerplate"], self.cfg["accents"]) != (None, None):
+        if not docs or changes_texts(self.cfg):
             return self.predict_texts([doc.text for doc in docs])
         return self._softmax(self.encoder.model.predict(docs))
 
@@ -169,19 +166,13 @@ class VwsprTextcat(TrainablePipe):
         return np.asarray(logits[[numbers[text] for text in texts]])
 
     def as_read(self, texts: Sequence[str]) -> list[str]:
-        """Without what a topic model leaves unread, and spelt as the model's corpus was."""
-        if (runs := self.cfg["boilerplate"]) is not None:
-            texts = [*map(Boilerplate(runs, Splitter(True, False, self.languages)).strip, texts)]
-        if (accents := self.cfg["accents"]) is not None:
-            texts = [with_usual_accents(text, accents) for text in texts]
-        return list(texts)
+        return prepared(texts, self.cfg)
 
     def _docs_as_read(self, docs: list[Doc]) -> list[Doc]:
-        def strip(new: list[Doc]) -> list[Doc]:
-            texts = self.as_read([doc.text for doc in new])
-            return [Doc(self.vocab, [text], [False]) if text else Doc(self.vocab) for text in texts]
-
-        return docs if self.cfg["boilerplate"] is None else self._stripped.get(docs, strip)
+        # Only topics, which need no parse. In training, a corpus has its own accents already.
+        if self.cfg["boilerplate"] is None:
+            return docs
+        return self._stripped.get(docs, partial(prepared_docs, self.cfg))
 
     def _make_doc(self, text: str) -> Doc:
         if self.home is None:
@@ -313,38 +304,6 @@ class VwsprTextcat(TrainablePipe):
         if self.trainer is not None:
             self.trainer.finish_step()
 
-    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
-        self.cfg["rules"] = asdict(self.rules)
-        super().to_disk(path, exclude=exclude)
-
-    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        self.cfg["rules"] = asdict(self.rules)
-        return super().to_bytes(exclude=exclude)
-
-    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
-        cfg = migrated(dict(srsly.read_json(Path(path) / "cfg")), self.name)
-        if "model" not in exclude:
-            self.model = model_to_load(self.model, (Path(path) / "model").read_bytes)
-        super().from_disk(path, exclude=exclude)
-        self.cfg, self.trainer = cfg, None
-        return self
-
-    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> VwsprTextcat:
-        parts = srsly.msgpack_loads(bytes_data)
-        cfg = migrated(dict(srsly.json_loads(parts["cfg"])), self.name)
-        if "model" in parts and "model" not in exclude:
-            self.model = model_to_load(self.model, lambda: parts["model"])
-        super().from_bytes(bytes_data, exclude=exclude)
-        self.cfg, self.trainer = cfg, None
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # Left to multiprocessing, PyTorch would send each tensor as a file descriptor, and a
-        # transformer has more than a process can be started with.
-        state = vars(self) | {"cfg": self.cfg | {"rules": asdict(self.rules)}, "home": None}
-        state.pop("model", None)
-        return _unpickle, (self.vocab, pickle.dumps(self.model), state | {"scorer": self.scorer})
-
     def require_trained(self) -> None:
         if not self.cfg["trained"]:
             raise VwsprError(f"'{self.name}' has not been trained yet. {_HOW_TO_TRAIN}")
@@ -353,14 +312,6 @@ class VwsprTextcat(TrainablePipe):
         values = self.model.ops.to_numpy(logits)
         scores = np.exp(values - values.max(axis=1, keepdims=True), dtype=np.float64)
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))
-
-
-def _unpickle(vocab: Vocab, model: bytes, state: dict[str, Any]) -> VwsprTextcat:
-    survive_fork()
-    textcat = VwsprTextcat(vocab, pickle.loads(model), state["_name"], state["objective"])
-    for name, value in state.items():
-        setattr(textcat, name, value)
-    return textcat
 
 
 def find_textcat(nlp: Language) -> VwsprTextcat:

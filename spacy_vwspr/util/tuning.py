@@ -77,7 +77,7 @@ class Tuning:
     # --- Other languages
     # Shares of a corpus's rows: that must show their language, that make a language one of the
     # corpus's, and that make it an English corpus.
-    min_telling_share: float = 0.05
+    min_telling_share: float = 0.15
     min_language_share: float = 0.03
     english_enough: float = 0.8
     # A text is English if this share of its words is among so many of the starter's commonest.
@@ -92,7 +92,7 @@ class Tuning:
     revision_gain: float = 3
     # Beside 1 for the n-grams.
     first_head_weight: float = 0.26
-    english_head_weight: float = 0.8
+    english_starter_weight: float = 0.6
     second_head_weight: float = 0.1
     unread_gain: float = 1.8
     across_logit: float = 1.6

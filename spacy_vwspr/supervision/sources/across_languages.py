@@ -8,6 +8,7 @@ import logging
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import log_softmax
 
 from ...corpus.sampling import sample_within
@@ -24,57 +25,72 @@ logger = logging.getLogger(__name__)
 
 
 def from_english_head(knowledge: Taught, reviews: Reviews, before: Evidence) -> Evidence:
-    teacher, texts, label_set = knowledge.teacher, reviews.texts, reviews.label_set
-    costs = [teacher.cost(length) for length in np.diff(reviews.words.offsets)]
-    rows = np.array(sample_within(texts, costs, teacher.budget))
-    read = [texts[row] for row in rows]
-    vectors = teacher.embed(read)
-    logger.info("The teacher read %d of the %d reviews.", len(rows), len(texts))
-    numbers = {text: number for number, text in enumerate(read)}
-    places = np.array([numbers.get(text, -1) for text in texts])
+    """Each language of a mixed corpus is judged as if it stood alone."""
+    codes, label_set = knowledge.language.codes, reviews.label_set
+    found = np.array([(len(codes) > 1 and detect(x, codes)) or codes[0] for x in reviews.texts])
+    axis, scores = label_set.polarities, np.zeros(before.log_prior.shape)
+    middle = np.mean(axis**2) - axis**2
+    for code in np.unique(found):
+        part = _Part(knowledge, reviews, np.flatnonzero(found == code))
+        polarity = part.polarity(is_english=code == "en")
+        if label_set.kind is Kind.ORDERED:
+            prototypes = knowledge.teacher.prototypes(
+                reviews.keywords, knowledge.language.templates
+            )
+            own = np.outer(polarity, axis - axis.mean()) + np.outer(
+                part.along(middle @ prototypes), middle
+            )
+            scores[part.members] = Scale(axis).verdicts(own, None, len(own))
+        else:
+            scores[part.members] = TUNING.across_logit * starter_scores(polarity, label_set)
+    return replace(before, log_prior=log_softmax(scores, axis=1))
 
-    def spread(targets: Floats) -> Floats:
+
+class _Part:
+    """The reviews in one language, of which the teacher reads a sample."""
+
+    def __init__(self, knowledge: Taught, reviews: Reviews, members: NDArray[np.intp]) -> None:
+        self.knowledge, self.members, teacher = knowledge, members, knowledge.teacher
+        self.texts, self.ngrams = (
+            [reviews.texts[i] for i in members],
+            reviews.ngrams.matrix[members],
+        )
+        costs = [teacher.cost(length) for length in np.diff(reviews.words.offsets)[members]]
+        self.read = np.array(sample_within(self.texts, costs, teacher.budget))
+        numbers = {self.texts[row]: number for number, row in enumerate(self.read)}
+        self._places = np.array([numbers.get(text, -1) for text in self.texts])
+        self.vectors = teacher.embed([*numbers])
+        logger.info("The teacher read %d of %d reviews.", len(numbers), len(members))
+
+    def polarity(self, *, is_english: bool) -> Floats:
+        """Among other languages, English still has the starter."""
+        odds, starter = self.knowledge.polarity(self.vectors), np.zeros(len(self.texts))
+        if is_english:
+            starter = np.clip(load_starter().slope * Reading.of(self.texts).polarity, -6, 6)
+        first = np.tanh(odds + starter[self.read])
+        revised = self._spread(first)[self.read] + TUNING.revision_head_weight * first
+        revised = np.tanh(TUNING.revision_gain * revised)
+        by_ngrams, offsets = self._spread(revised), self.vectors - self.vectors.mean(axis=0)
+        head = fit_dense_ridge(offsets, revised - revised.mean(), TUNING.head_penalty / 2)
+        of_read = by_ngrams[self.read] + TUNING.first_head_weight * odds
+        of_read += TUNING.second_head_weight * (offsets @ head + revised.mean())
+        own = self._everywhere(of_read, TUNING.unread_gain * by_ngrams)
+        return own + TUNING.english_starter_weight * starter
+
+    def along(self, direction: Floats) -> Floats:
+        """How far each text lies that way in the teacher's space, from the mean."""
+        own = unit((self.vectors - self.vectors.mean(axis=0)) @ direction)
+        guesses = self._spread(own)
+        return self._everywhere((own + guesses[self.read]) / 2, guesses)
+
+    def _spread(self, targets: Floats) -> Floats:
         """Ridge draws its guesses to the mean, and so to the commoner side. Here they are drawn
         to 0, as far as they are poor."""
-        guesses = predict_out_of_fold(reviews.ngrams.matrix, rows, np.c_[targets, -targets])[:, 0]
-        own, wanted = unit(guesses - guesses[rows].mean()), unit(targets - targets.mean())
-        return np.asarray(
-            max(0, np.mean(own[rows] * wanted)) * (targets.mean() + targets.std() * own)
-        )
+        guesses = predict_out_of_fold(self.ngrams, self.read, np.c_[targets, -targets])[:, 0]
+        own, wanted = unit(guesses - guesses[self.read].mean()), unit(targets - targets.mean())
+        merit = max(0, np.mean(own[self.read] * wanted))
+        return np.asarray(merit * (targets.mean() + targets.std() * own))
 
-    def everywhere(of_read: Floats, guesses: Floats) -> Floats:
+    def _everywhere(self, of_read: Floats, guesses: Floats) -> Floats:
         """A copy of a text that was read shares its score."""
-        return np.where(places < 0, guesses, of_read[places])
-
-    odds, trust = _first_odds(knowledge, read, vectors)
-    revised = spread(np.tanh(odds))[rows] + TUNING.revision_head_weight * np.tanh(odds)
-    revised = np.tanh(TUNING.revision_gain * revised)
-    by_ngrams, offsets = spread(revised), vectors - vectors.mean(axis=0)
-    refitted = offsets @ fit_dense_ridge(offsets, revised - revised.mean(), TUNING.head_penalty / 2)
-    by_teacher = TUNING.second_head_weight * (refitted + revised.mean()) + trust * odds
-    polarity = everywhere(by_ngrams[rows] + by_teacher, TUNING.unread_gain * by_ngrams)
-
-    if label_set.kind is not Kind.ORDERED:
-        logits = TUNING.across_logit * starter_scores(polarity, label_set)
-        return replace(before, log_prior=log_softmax(logits, axis=1))
-    axis = label_set.polarities
-    middle = np.mean(axis**2) - axis**2
-    lukewarm = (
-        vectors @ teacher.prototypes(reviews.keywords, knowledge.language.templates).T @ middle
-    )
-    lukewarm = unit(lukewarm - lukewarm.mean())
-    guesses = spread(lukewarm)
-    lukewarm = everywhere((lukewarm + guesses[rows]) / 2, guesses)
-    scores = np.outer(polarity, axis - axis.mean()) + np.outer(lukewarm, middle)
-    return replace(before, log_prior=Scale(axis).verdicts(scores, None, len(scores)))
-
-
-def _first_odds(knowledge: Taught, texts: list[str], vectors: Floats) -> tuple[Floats, Floats]:
-    """And how far each is to be trusted. Among other languages, English still has the starter."""
-    odds, codes = knowledge.polarity(vectors), knowledge.language.codes
-    trust = np.full(len(odds), TUNING.first_head_weight)
-    if "en" in codes and (rows := [i for i, x in enumerate(texts) if detect(x, codes) == "en"]):
-        starter = load_starter().slope * Reading.of([texts[row] for row in rows]).polarity
-        odds[rows] = (odds[rows] + np.clip(starter, -4, 4)) / 2
-        trust[rows] = TUNING.english_head_weight
-    return odds, trust
+        return np.where(self._places < 0, guesses, of_read[self._places])
