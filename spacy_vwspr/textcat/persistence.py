@@ -12,11 +12,13 @@ from spacy.vocab import Vocab
 
 from ..opinions import Rules
 from ..util.threads import survive_fork
+from .encoders.base import Layer
 from .stored import migrated, model_to_load
 from .trainer import Trainer
 
 
 class Persistent(TrainablePipe):
+    model: Layer
     trainer: Trainer | None
 
     @property
