@@ -172,9 +172,8 @@ def test_labels_may_hold_any_character(vwspr, parsed, examples_path, cache, tmp_
         ({1: ["bed"], 2: ["breakfast"], 3: ["staff"]}, None, "topics", False),
     ],
 )
-@pytest.mark.usefixtures("brief")
 def test_the_kind_is_said_and_stored(texts, cache, caplog, keywords, kind, said, has_rating):
-    nlp = api.train(texts, keywords=keywords, kind=kind, teacher=None, cache=cache)
+    nlp = api.train(texts[::5], keywords=keywords, kind=kind, teacher=None, cache=cache)
     assert f"taken as {said}" in caplog.text
     nlp = pickle.loads(pickle.dumps(nlp))
     assert said in find_textcat(nlp).label_set.describe()

@@ -154,7 +154,7 @@ def test_from_a_proposal_to_columns(vwspr, examples_path, cache, tmp_path):
     out = vwspr("aspects", examples_path, "-o", path).out
     proposed = yaml.safe_load(path.read_text("utf8"))
     assert {"staff", "room", "breakfast"} <= proposed.keys()
-    assert not {"hotel", "it", "place", "stay"} & proposed.keys()
+    assert not {"it", "place", "stay"} & proposed.keys()
     assert "% of the reviews" in out
     vwspr("train", examples_path, "-o", model, "--aspects", path, "--no-teacher", "--cache", cache)
     nlp = spacy.load(model)

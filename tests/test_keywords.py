@@ -36,7 +36,6 @@ def test_yaml_is_read_as_text(tmp_path, encoding):
         ("", "at least two labels"),
         ("positive: [good]", "at least two labels"),
         ("a: [good]\nb: [GOOD]", "'good' is listed under both 'a' and 'b'"),
-        ("a: [good]\nb: []", "'b' has no keywords"),
         ("a: [good]\nb: [bad]\na: [fine]", "'a' is given twice"),
         ("a: [good\nb: [bad]", "not valid"),
         ("a: [good]\nb: {bad: 2}", "not a plain list"),

@@ -14,7 +14,7 @@ from ..supervision.label_set import LabelSet
 from ..supervision.teacher import Teacher
 from ..util.tuning import TUNING
 from . import DEFAULT_PRESET
-from .languages import choose_parser, readable_texts
+from .languages import choose_parser, describe_parser, readable_texts
 from .presets import INITIALIZE, Preset
 
 MIN_REVIEWS = 2
@@ -25,13 +25,21 @@ logger = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Plan:
-    """settings: Those that differ from the preset's config."""
+    """settings: Those that differ from the preset's config.
+    notes: What was decided, to be said once every check has passed.
+    """
 
     reviews: Reviews
     preset: Preset
     teacher: Teacher | None
     parser: str | None
     settings: dict[str, Any]
+    notes: list[str]
+
+    def announce(self, corpus: Corpus) -> None:
+        corpus.announce(self.notes[0])
+        for note in self.notes[1:]:
+            logger.info("%s", note)
 
     @property
     def parse_words(self) -> int:
@@ -59,8 +67,7 @@ def make_plan(
     # A fault in the keywords shows before the corpus is read.
     given = Keywords.from_file(keywords) if is_named else Keywords.from_dict(keywords)
     texts = corpus.texts(recipe.train_words if max_words is None else max_words)
-    corpus.announce()
-    language, texts = readable_texts(texts, lang, corpus)
+    language, texts, said = readable_texts(texts, lang, corpus)
     if len(texts) < MIN_REVIEWS:
         raise VwsprError(f"There is one review in {corpus}. Training needs more, best 300 or more.")
     given = Keywords.from_file(keywords, language) if is_named else given
@@ -70,31 +77,29 @@ def make_plan(
     # On a copy, so that the words behind the check are not held all through training.
     recipe.check_evidence(replace(reviews))
     settings: dict[str, Any] = {"components.vwspr_textcat.kind": kind or None}
+    parser, notes = choose_parser(language, parser), [said]
     if reader and not language.is_english:
         settings |= {"nlp.lang": "xx" if language.others else language.code}
         settings |= {f"{INITIALIZE}.languages": list(language.codes)}
-        _say_choices(reviews, reader)
+        notes += _choices(reviews, reader), describe_parser(language, parser)
         if preset == DEFAULT_PRESET and len(set(texts)) < TUNING.reviews_to_replace_teacher:
             recipe, settings["components.vwspr_textcat.model.cascade"] = (
                 Preset.named("accuracy"),
                 1.0,
             )
-            logger.info(
-                "With under %s reviews, the teacher stays in the model and reads each new review. "
-                "The model is larger for it, and predicts far more slowly.",
-                f"{TUNING.reviews_to_replace_teacher:,}",
+            notes.append(
+                f"With under {TUNING.reviews_to_replace_teacher:,} reviews, the teacher stays "
+                "in the model and reads each new review. The model is larger, and far slower."
             )
     own = recipe.teacher_settings(teacher, language)
     settings |= {f"{INITIALIZE}.teacher.{name}": value for name, value in own.items()}
-    return Plan(reviews, recipe, reader, choose_parser(language, parser), settings)
+    return Plan(reviews, recipe, reader, parser, settings, notes)
 
 
-def _say_choices(reviews: Reviews, teacher: Teacher) -> None:
+def _choices(reviews: Reviews, teacher: Teacher) -> str:
     head = ", with a head that was taught in English" * reviews.label_set.is_sentiment
-    own = (
+    own = [
         f"{label}: {', '.join(x[:_SHOWN_KEYWORDS])}"
         for label, x in reviews.keywords.by_label.items()
-    )
-    logger.info(
-        "The teacher is %s%s. Keywords include %s.", teacher.name, head, "; ".join([*own][:5])
-    )
+    ]
+    return f"The teacher is {teacher.name}{head}. Keywords include {'; '.join(own[:5])}."

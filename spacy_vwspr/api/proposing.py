@@ -55,8 +55,8 @@ def describe_proposal(
         corpus.require_text()
         if output is not None:
             require_text_output(Path(output), [corpus.path], ASPECTS_ADVICE)
-        corpus.announce(sample.describe())
-        language, texts = readable_texts(sample.texts, lang, corpus)
+        language, texts, said = readable_texts(sample.texts, lang, corpus)
+        corpus.announce(sample.describe(), said)
         knowledge = usual_knowledge(language.codes)
         if not (keywords := propose(texts, count, knowledge)):
             raise VwsprError(

@@ -125,6 +125,9 @@ def train(
         sources = [plan.teacher.load()] if plan.teacher else []
         sources += [find_parser(plan.parser)] if plan.parser else []
         with _work_beside(folder) as work:
+            plan.announce(corpus)
+            if given:
+                logger.info("%s", given.said)
             kept = work if cache is None else Path(cache)
             recipe = plan.preset.path.read_text("utf8"), plan.reviews.keywords.by_label, settings
             entry = label_free.entry_for(kept, texts, sources, recipe)
@@ -158,7 +161,6 @@ def _read_labels(
     label_set = plan.reviews.label_set
     given = read_labels(labelled, corpus, label_set.labels, label_set.worst_to_best, column, scale)
     require_few_labels(given)
-    logger.info("%s", given.said)
     return given
 
 
@@ -196,6 +198,7 @@ def prepare_corpus(corpus: Corpus, output: Path, *, cache: Path | None, **option
     if plan.teacher:
         plan.teacher.load()
     with work_folder(output) as work:
+        plan.announce(corpus)
         logger.info("%s", plan.reviews.label_set.describe())
         limit = plan.parse_words
         parse_corpus(

@@ -45,6 +45,9 @@ class Meanings:
         guesses *= _GUESS_LENGTH * uses / (uses + _USES_FOR_HALF)
         return Meanings(rows, np.vstack([self.vectors, guesses]))
 
+    def is_guessed(self, word: str) -> bool:
+        return word not in self.rows or float(np.linalg.norm(self.vectors[self.rows[word]])) < 0.99
+
     def of(self, words: Sequence[str]) -> Singles:
         """The direction that some words share. Zero if none is known."""
         rows = [self.rows[word] for word in words if word in self.rows]

@@ -31,16 +31,20 @@ def find_boilerplate(texts: Sequence[str], keywords: Keywords, knowledge: Knowle
     centres, spared = np.stack([*map(meanings.of, phrases)]), {*chain(*phrases)}
 
     def is_topical(run: Run) -> bool:
-        likeness = (centres @ meanings.of(run)).max()
+        # The company that a name keeps is just what must not count.
+        likeness = (
+            centres @ meanings.of([word for word in run if not meanings.is_guessed(word)])
+        ).max()
         return bool(likeness > TUNING.topical_likeness) or not spared.isdisjoint(run)
 
     found = Counter(
         {run: n for run, n in _names(texts, split, knowledge, least) if not is_topical(run)}
     )
     for step in (1, -1):
-        for run, count in _openings([words[::step] for words in split], least):
-            # "Delivery:" is a heading, but a footer may hold any word.
+        for run, count, is_whole in _openings([words[::step] for words in split], least):
+            # "Delivery:" is a heading and "I want to cancel" a request. A footer may hold any word.
             is_footer = len(run) > 3 and count >= TUNING.sure_boilerplate_share * len(texts)
+            is_footer &= is_whole or (step < 0 and spared.isdisjoint(run))
             if is_footer or not is_topical(run):
                 found[run[::step]] = count
     if found:
@@ -50,7 +54,7 @@ def find_boilerplate(texts: Sequence[str], keywords: Keywords, knowledge: Knowle
     return Boilerplate.of(found, knowledge.words)
 
 
-def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int]]:
+def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int, bool]]:
     """Whole sentences, or long runs, with which many otherwise different texts begin."""
     pending = [(0, [_from_first_word(text) for text in texts])]
     while pending:
@@ -74,7 +78,7 @@ def _openings(texts: list[Run], least: float) -> Iterator[tuple[Run, int]]:
             # Where the rest of the texts repeats too, they are put together from stock sentences.
             rests = {text[length : length + 8] for text in group if len(text) > length + 2}
             if (is_whole or is_long) and len(rests) > TUNING.varied_share * len(group):
-                yield run, len(group)
+                yield run, len(group), bool(is_whole)
 
 
 def _from_first_word(words: Run) -> Run:

@@ -178,18 +178,20 @@ class Keywords:
         return np.bincount(self.classes, polarity * weight) / np.bincount(self.classes, weight)
 
     def unseen(self, words: Words) -> list[str]:
-        """To a topic, a keyword counts by its meaning too, and need not stand in a review."""
+        """To a topic, one of its words will do, or a word of like meaning."""
         missing = [phrase for phrase in self.phrases if not len(words.find(phrase))]
         if words.splitter.negates:
             return missing
         if not words.splitter.is_english:
             return []
-        known = load_english().rows
-        return [
-            phrase
-            for phrase in missing
-            if not any(word in known or len(words.find(word)) for word in words.splitter(phrase))
-        ]
+        meanings = load_english()
+        used = meanings.vectors[np.isin(Words.from_words([[*meanings.rows]]).hashes, words.hashes)]
+
+        def is_spoken_of(parts: list[str]) -> bool:
+            likeness = (used @ meanings.of(parts)).max(initial=0)
+            return likeness > TUNING.spoken_likeness or any(len(words.find(x)) for x in parts)
+
+        return [x for x in missing if not is_spoken_of(words.splitter.content(words.splitter(x)))]
 
     def warn_of_unseen(self, words: Words) -> None:
         unseen = self.unseen(words)

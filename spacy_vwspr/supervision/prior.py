@@ -85,7 +85,8 @@ def require_evidence(reviews: Reviews) -> None:
             keywords.votes(reviews.words).any(axis=0) | is_known | (not reviews.splitter.is_english)
         )
     else:
-        unseen = set(keywords.unseen(reviews.words))
+        are_few = len(keywords.labels) <= TUNING.max_required_topics
+        unseen = set(keywords.unseen(reviews.words) if are_few else ())
         found = np.array([not (own and unseen >= {*own}) for own in keywords.by_label.values()])
     classes = zip(reviews.keywords.by_label.items(), found, strict=True)
     if missing := [

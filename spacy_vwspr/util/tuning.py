@@ -111,6 +111,9 @@ class Tuning:
     neighbour_weight: float = 0.5
     topic_share_weight: float = 0.45
     topic_anchor: float = 0.25
+    spoken_likeness: float = 0.6
+    # Among more topics, one that no review speaks of earns only a warning.
+    max_required_topics: int = 12
     lasting_vote: float = 0.3
     topic_logit: float = 2.5
     topic_floor: float = 0.03
@@ -131,7 +134,7 @@ class Tuning:
     # --- The user's labels
     # The prior's spread, in logits: for the threshold, and for one text against the others.
     threshold_freedom: float = 0.33
-    label_freedom: float = 1.7
+    label_freedom: float = 1.4
     slope_freedom: float = 0.5
     label_vector_part: float = 0.8
     shift_penalty: float = 0.02

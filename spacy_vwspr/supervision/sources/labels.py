@@ -84,4 +84,6 @@ def _fit(logits: Floats, labels: NDArray[np.int_], kernel: Floats) -> tuple[Floa
 
     start = np.zeros(1 + classes + truth.size)
     slope, biases, weights = unpacked(minimize(loss, start, jac=True, method="L-BFGS-B").x)
+    # Slips lower the slope too, and must not make the correction larger.
+    slope = max(slope, 1)
     return TUNING.threshold_freedom * biases / slope, (axes / sizes) @ weights / slope
