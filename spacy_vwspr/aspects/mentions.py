@@ -81,7 +81,10 @@ def find_hits(texts: Sequence[str], detector: Detector) -> list[Hit]:
     if not clauses:
         return []
     logits = _logits(texts, clauses, detector)
-    is_spoken = logits > 0
+    runner_up = np.sort(logits, axis=1)[:, -2:][:, :1]
+    # A clause that can be about only one aspect needs less to show it.
+    is_clear = (logits > -TUNING.clear_allowance) & (logits - runner_up > TUNING.clear_lead)
+    is_spoken = (logits > 0) | is_clear
     _add_likeliest(is_spoken, logits, np.array([review for review, _ in clauses]))
     shared = np.flatnonzero(is_spoken.sum(axis=1) > 1).tolist()
     parts = {row: find_parts(texts[clauses[row][0]], clauses[row][1], codes) for row in shared}

@@ -244,6 +244,9 @@ class Tuning:
     taught_bar: float = 0.9
     # By how much a review's best clause may miss that, if no other reaches it.
     hint_allowance: float = 1.5
+    # And by how much any clause may, for an aspect that leads the others by the second figure.
+    clear_allowance: float = 2
+    clear_lead: float = 2
     commonness_weight: float = 0.7
     # The part of its budget that the teacher may spend again, on clauses.
     clause_budget: float = 0.3
