@@ -1,11 +1,12 @@
 """What training chooses for a corpus's languages."""
 
+import importlib
 import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from spacy.util import get_model_meta
+from spacy.util import get_model_meta, get_package_path
 
 from ..analysis.language import Languages, describe_foreign
 from ..corpus.parsing import find_parser, is_parser_installed
@@ -39,9 +40,7 @@ def choose_parser(language: Language, given: str | os.PathLike[str] | None) -> s
 
 def describe_parser(language: Language, name: str | None) -> str:
     if name:
-        return (
-            f"The model will hold the parser {name}. Its licence: {licence_of(find_parser(name))}."
-        )
+        return f"The model will hold the parser {name}. Its licence: {licence_of(name)}."
     remedy = f"run: vwspr get-parser {language.parser} ({language.parser_licence})"
     return (
         f"There is no parser for {language.name}, so the model has `doc.cats` and no opinion "
@@ -49,5 +48,11 @@ def describe_parser(language: Language, name: str | None) -> str:
     )
 
 
-def licence_of(parser: os.PathLike[str]) -> str:
-    return str(get_model_meta(Path(parser)).get("license") or "not stated")
+def licence_of(parser: str) -> str:
+    """As its own files state it. It may have been installed a moment ago."""
+    importlib.invalidate_caches()
+    try:
+        folder = Path(parser) if Path(parser).is_dir() else get_package_path(parser)
+        return str(get_model_meta(folder).get("license") or "not stated")
+    except ImportError, OSError, ValueError:
+        return "not stated"

@@ -1,9 +1,6 @@
-import importlib
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument
-lazy from spacy.util import get_package_path
 
 from ..lang import bundled_codes, en, get_language
 lazy from ..api.languages import licence_of
@@ -23,6 +20,4 @@ def get_parser(
         if language.parser == name and not is_parser_installed(name):
             print(f"Fetching {name}, whose licence is {language.parser_licence}.")
     install_parser(name)
-    importlib.invalidate_caches()
-    licence = licence_of(Path(name) if Path(name).is_dir() else get_package_path(name))
-    print(f"{name} is installed. Its licence is {licence}, and a model trained with it holds it.")
+    print(f"{name} is installed. Its licence is {licence_of(name)}, and a model holds its parser.")
