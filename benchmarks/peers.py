@@ -5,7 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 lazy from datasets import Dataset
+lazy from sentence_transformers import SentenceTransformer
+lazy from sentence_transformers.sentence_transformer import modules
 lazy from setfit import SetFitModel, Trainer, TrainingArguments
+lazy from sklearn.linear_model import LogisticRegression
 lazy from textblob import TextBlob
 lazy from transformers import pipeline
 lazy from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
@@ -46,7 +49,10 @@ def distilbert(batch_size: int) -> Classifier:
 
 def setfit(texts: Sequence[str], labels: Sequence[str]) -> Classifier:
     """On the same teacher, with its defaults but for the number of steps."""
-    model = SetFitModel.from_pretrained(str(Teacher().folder))
+    encoder = modules.Transformer(str(Teacher().folder))
+    pooling = modules.Pooling(encoder.auto_model.config.hidden_size)
+    body = SentenceTransformer(modules=[encoder, pooling, modules.Normalize()], device="cpu")
+    model = SetFitModel(body, LogisticRegression())
     pairs = Dataset.from_dict({"text": [f"query: {text}" for text in texts], "label": list(labels)})
     with tempfile.TemporaryDirectory() as scratch:
         settings = TrainingArguments(

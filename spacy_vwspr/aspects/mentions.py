@@ -56,13 +56,15 @@ def find_mentions(
     own = whole.copy()
     own[parts] = reader.logits_of([clauses[i] for i in parts], as_clauses=True)
     own = TUNING.clause_cap * np.tanh((own - own.mean(axis=1, keepdims=True)) / TUNING.clause_cap)
-    own = (1 - TUNING.review_part) * own + TUNING.review_part * whole
+    count = len(detector.biases)
+    pairs, numbers = np.unique(np.array(reviews) * count + aspects, return_inverse=True)
+    # Where a review is about one aspect, all of it bears on that.
+    is_sole = np.bincount(pairs // count)[[*reviews], None] == 1
+    own += np.where(is_sole, TUNING.sole_review_part, TUNING.review_part) * (whole - own)
     strengths = expit(logits)
     for hit, strength, row in zip(hits, strengths.tolist(), softmax(own, 1).tolist(), strict=True):
         found[hit.review].mentions.append(Mention(hit.aspect, *hit.place, strength, row))
 
-    count = len(detector.biases)
-    pairs, numbers = np.unique(np.array(reviews) * count + aspects, return_inverse=True)
     sums, best = np.zeros((len(pairs), own.shape[1])), np.full(len(pairs), -np.inf)
     np.add.at(sums, numbers, strengths[:, None] * own)
     np.maximum.at(best, numbers, logits)

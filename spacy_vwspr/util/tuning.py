@@ -255,9 +255,12 @@ class Tuning:
     clause_penalty: float = 0.2
     meaning_penalty: float = 0.001
     # No one clause outshouts the others on its aspect: its logits level off at this.
-    clause_cap: float = 4
+    clause_cap: float = 6
+    # The n-grams read a clause alone from this margin. Then the whole review has these parts of
+    # the say: in general, and if it has one aspect.
     plain_clause_margin: float = 2.5
-    review_part: float = 0.1
+    review_part: float = 0.18
+    sole_review_part: float = 0.9
     # For a term: its nearest words, its part of the clause, the clause, and its neighbours too.
     view_weights: tuple[float, ...] = (1, 1, 1, 0.8)
 
