@@ -1,6 +1,7 @@
 """A sheet of reviews to label: writing it, and reading it as people leave it."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -41,7 +42,8 @@ class Labels:
 
 def match_key(text: str) -> str:
     """The same after a spreadsheet has changed a review's spaces, quotes, accents and emoji."""
-    stable = _UNSTABLE.sub("", text[: 4 * _KEY_CHARS].lower())[:_KEY_CHARS]
+    text = unicodedata.normalize("NFC", text[: 4 * _KEY_CHARS])
+    stable = _UNSTABLE.sub("", text.lower())[:_KEY_CHARS]
     return text_key(stable if 3 * len(stable) > len(text[:_KEY_CHARS]) else text.strip()).hex()
 
 
