@@ -188,7 +188,7 @@ class Keywords:
         used = meanings.vectors[np.isin(Words.from_words([[*meanings.rows]]).hashes, words.hashes)]
 
         def is_spoken_of(parts: list[str]) -> bool:
-            likeness = (used @ meanings.of(parts)).max(initial=0)
+            likeness = float((used @ meanings.of(parts)).max(initial=0))
             return likeness > TUNING.spoken_likeness or any(len(words.find(x)) for x in parts)
 
         return [x for x in missing if not is_spoken_of(words.splitter.content(words.splitter(x)))]
