@@ -126,6 +126,7 @@ def test_every_language_has_every_set_of_keywords(code, name):
         ("部屋はとても清潔で、朝食も美味しかったです。", {}, "Japanese, is not supported"),
         (LONG_RUSSIAN, {}, "no bundled keywords in Russian"),
         (SAMPLES["fr"], {"teacher": None}, "French needs a teacher"),
+        (SAMPLES["fr"], {"parser": "en_core_web_sm"}, "is for English"),
         (SAMPLES["fr"], {"lang": "klingon"}, "knows no language 'klingon'"),
     ],
 )

@@ -29,11 +29,6 @@ def assemble(trained: Language, parser: str | None) -> Language:
     if parser:
         find_parser(parser)
         nlp = spacy.load(parser, exclude=UNUSED_COMPONENTS)
-        if nlp.lang not in classifier.languages:
-            raise VwsprError(
-                f"The parser '{parser}' is for the language '{nlp.lang}', and the reviews are in "
-                f"'{classifier.languages[0]}'. Name another with `parser=`."
-            )
         rules = {name: x for name, x in asdict(classifier.rules).items() if name != "language"}
         nlp.add_pipe("vwspr_opinion_words", config=json.loads(json.dumps(rules)))
     # Sourcing the component would copy every string of the user's corpus into the model.

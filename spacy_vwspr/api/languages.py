@@ -10,6 +10,7 @@ from spacy.util import get_model_meta, get_package_path
 
 from ..analysis.language import Languages, describe_foreign
 from ..corpus.parsing import find_parser, is_parser_installed
+from ..errors import VwsprError
 from ..lang import get_language
 from ..lang.language import Language
 
@@ -33,7 +34,11 @@ def choose_parser(language: Language, given: str | os.PathLike[str] | None) -> s
     """English needs its parser. Another language does without, unless it is installed."""
     name = os.fspath(given) if given else language.parser
     if name and (given or language.is_english or is_parser_installed(name)):
-        find_parser(name)
+        if (own := get_model_meta(find_parser(name))["lang"]) not in (*language.codes, "xx"):
+            raise VwsprError(
+                f"The parser '{name}' is for {get_language(own).name}, and the reviews are in "
+                f"{language.name}. Name another with `parser=`, or leave it out."
+            )
         return name
     return None
 

@@ -60,10 +60,8 @@ def make_plan(
     max_words: int | None,
 ) -> Plan:
     """teacher: A name, "none", or None for the preset's own."""
-    recipe, is_named = (
-        Preset.named(preset),
-        keywords is None or isinstance(keywords, str | os.PathLike),
-    )
+    recipe = Preset.named(preset)
+    is_named = keywords is None or isinstance(keywords, str | os.PathLike)
     # A fault in the keywords shows before the corpus is read.
     given = Keywords.from_file(keywords) if is_named else Keywords.from_dict(keywords)
     texts = corpus.texts(recipe.train_words if max_words is None else max_words)
@@ -71,22 +69,20 @@ def make_plan(
     if len(texts) < MIN_REVIEWS:
         raise VwsprError(f"There is one review in {corpus}. Training needs more, best 300 or more.")
     given = Keywords.from_file(keywords, language) if is_named else given
+    parser, notes = choose_parser(language, parser), [said]
     reader = recipe.teacher(teacher, None, language)
     knowledge = Knowledge.of(language.codes, reader)
     reviews = Reviews(texts, given, LabelSet.of(given, kind, knowledge), knowledge)
     # On a copy, so that the words behind the check are not held all through training.
     recipe.check_evidence(replace(reviews))
     settings: dict[str, Any] = {"components.vwspr_textcat.kind": kind or None}
-    parser, notes = choose_parser(language, parser), [said]
     if reader and not language.is_english:
         settings |= {"nlp.lang": "xx" if language.others else language.code}
         settings |= {f"{INITIALIZE}.languages": list(language.codes)}
         notes += _choices(reviews, reader), describe_parser(language, parser)
         if preset == DEFAULT_PRESET and len(set(texts)) < TUNING.reviews_to_replace_teacher:
-            recipe, settings["components.vwspr_textcat.model.cascade"] = (
-                Preset.named("accuracy"),
-                1.0,
-            )
+            recipe = Preset.named("accuracy")
+            settings["components.vwspr_textcat.model.cascade"] = 1.0
             notes.append(
                 f"With under {TUNING.reviews_to_replace_teacher:,} reviews, the teacher stays "
                 "in the model and reads each new review. The model is larger, and far slower."

@@ -98,11 +98,8 @@ def train(
             parser=parser,
             max_words=max_words,
         )
-        texts, label_set, language = (
-            plan.reviews.texts,
-            plan.reviews.label_set,
-            plan.reviews.knowledge.language,
-        )
+        texts, label_set = plan.reviews.texts, plan.reviews.label_set
+        language = plan.reviews.knowledge.language
         if subjects and not (label_set.is_sentiment or language.is_english):
             raise VwsprError(
                 f"In {language.name}, `aspects=` need labels of sentiment, and these are topics."
@@ -114,11 +111,9 @@ def train(
         if dev is not None:
             reading = label_set, language.codes, lang, label_column, label_scale
             reported = Labelled.read(Corpus(dev, corpus.named_columns), *reading, required=True)
-        given = (
-            None
-            if labelled is None
-            else _read_labels(labelled, corpus, plan, label_column, label_scale)
-        )
+        given = None
+        if labelled is not None:
+            given = _read_labels(labelled, corpus, plan, label_column, label_scale)
         settings = plan.settings | {"system.seed": int(seed)}
         settings[f"{INITIALIZE}.class_shares"] = [[*item] for item in shares.items()] or None
         # A wrong name or a failed download shows before the slow steps.
@@ -136,10 +131,8 @@ def train(
                 settings |= _prepared(plan, work, kept)
                 settings |= _stored_dev(reported, work / "dev.jsonl") if reported else {}
                 trained = train_classifier(plan.preset.config(settings), log)
-            nlp, reader = (
-                assemble(trained, plan.parser),
-                plan.preset.teacher(teacher, kept, language),
-            )
+            nlp = assemble(trained, plan.parser)
+            reader = plan.preset.teacher(teacher, kept, language)
             if cache is not None:
                 label_free.keep(trained, entry)
             if given:

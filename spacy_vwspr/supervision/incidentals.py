@@ -93,7 +93,7 @@ def _names(
     for text in map(clean, texts):
         runs = {
             tuple(knowledge.words(match[0])): bool(match["tag"])
-            or text[: match.start()][-2:-1].isalnum()
+            or (match.start() > 1 and text[match.start() - 2].isalnum())
             for match in _CAPITALISED.finditer(text)
             if match["tag"] or not knowledge.language.capitalises_nouns
         }
