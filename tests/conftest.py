@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import warnings
+from collections import Counter
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,6 +27,12 @@ from spacy_vwspr.supervision.teacher import Teacher
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = ROOT / "assets" / "example_reviews.csv"
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest file first, so that no process waits for it at the end. Then the largest."""
+    sizes = Counter(item.path for item in items)
+    items.sort(key=lambda item: (item.path.name != "test_project.py", -sizes[item.path]))
 
 
 @dataclass
